@@ -1,0 +1,179 @@
+#include "common/arguments.h"
+
+#include "base/tasks.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void usage_error(const arguments *line, const char *format, ...)
+{
+    fputs("kerf: error: ", stderr);
+    va_list values;
+    va_start(values, format);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fprintf(stderr, "\nTry '%s --help'.\n", line->command);
+    exit(EXIT_USAGE);
+}
+
+static void answer_help(const arguments *line, const char *word)
+{
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        fputs(line->help, stdout);
+    else if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
+        printf("kerf %s\n", kerf_version());
+    else
+        return;
+    exit(EXIT_DONE);
+}
+
+static int take_option(arguments *line, const option *found, const char *attached)
+{
+    line->current = found;
+    line->value = attached;
+    if (attached && !found->takes_value)
+        usage_error(line, "--%s takes no value", found->name);
+    if (!attached && found->takes_value) {
+        if (!*line->rest)
+            usage_error(line, "--%s needs a value", found->name);
+        line->value = *line->rest++;
+    }
+    return found->id;
+}
+
+static int read_letter(arguments *line)
+{
+    unsigned char letter = (unsigned char)*line->letters++;
+    const option *found = line->options;
+    while (found->id && found->id != letter)
+        found++;
+    if (!found->id)
+        usage_error(line, "unknown option -%c", letter);
+    const char *attached = found->takes_value && *line->letters ? line->letters : NULL;
+    if (attached)
+        line->letters = NULL;
+    return take_option(line, found, attached);
+}
+
+static int read_long_option(arguments *line, const char *name)
+{
+    size_t length = strcspn(name, "=");
+    const char *attached = name[length] ? name + length + 1 : NULL;
+    const option *found = NULL;
+    bool ambiguous = false;
+    for (const option *each = line->options; each->id; each++) {
+        if (strncmp(each->name, name, length) != 0)
+            continue;
+        if (!each->name[length])
+            return take_option(line, each, attached);
+        ambiguous |= found && found->id != each->id;
+        found = each;
+    }
+    if (!found || ambiguous || !line->abbreviations)
+        usage_error(line, "unknown option --%.*s", (int)length, name);
+    return take_option(line, found, attached);
+}
+
+int arguments_next(arguments *line)
+{
+    if (line->letters && *line->letters)
+        return read_letter(line);
+    if (!line->options_ended && *line->rest && strcmp(*line->rest, "--") == 0) {
+        line->options_ended = true;
+        line->rest++;
+    }
+    if (!*line->rest)
+        return ARGUMENTS_END;
+    const char *word = *line->rest++;
+    if (line->options_ended || word[0] != '-' || !word[1]) {
+        line->value = word;
+        return ARGUMENT_OPERAND;
+    }
+    answer_help(line, word);
+    if (word[1] == '-')
+        return read_long_option(line, word + 2);
+    line->letters = word + 1;
+    return read_letter(line);
+}
+
+int64_t argument_integer(const arguments *line, int64_t least, int64_t most)
+{
+    char *end;
+    errno = 0;
+    int64_t value = strtoll(line->value, &end, 10);
+    if (errno || end == line->value || *end || value < least || value > most)
+        usage_error(line, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                    line->current->name, least, most, line->value);
+    return value;
+}
+
+void argument_numbers(const arguments *line, double *numbers, size_t count)
+{
+    const char *at = line->value;
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(at, &end);
+        bool valid = end != at && isfinite(numbers[i]);
+        end += strspn(end, " ");
+        if (!valid || *end != (i + 1 < count ? ',' : '\0')) {
+            if (count == 1)
+                usage_error(line, "--%s takes a number, not '%s'", line->current->name,
+                            line->value);
+            usage_error(line, "--%s takes %zu numbers with commas between, not '%s'",
+                        line->current->name, count, line->value);
+        }
+        at = end + 1;
+    }
+}
+
+double argument_number(const arguments *line)
+{
+    double number;
+    argument_numbers(line, &number, 1);
+    return number;
+}
+
+int argument_choice(const arguments *line, const char *const *choices)
+{
+    char listed[256] = "";
+    for (int i = 0; choices[i]; i++) {
+        if (text_equal_caseless(line->value, choices[i]))
+            return i;
+        size_t used = strlen(listed);
+        const char *joint = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        snprintf(listed + used, sizeof listed - used, "%s%s", joint, choices[i]);
+    }
+    usage_error(line, "--%s takes %s, not '%s'", line->current->name, listed, line->value);
+}
+
+uint32_t argument_threads(const arguments *line)
+{
+    int64_t asked = argument_integer(line, 1, INT32_MAX);
+    return (uint32_t)MIN(asked, MAX_THREADS);
+}
+
+void argument_sole_operand(const arguments *line, const char **operand)
+{
+    if (*operand)
+        usage_error(line, "one input is expected, but both '%s' and '%s' were given", *operand,
+                    line->value);
+    *operand = line->value;
+}
+
+int subcommand_run(arguments *line, const subcommand *table)
+{
+    const char *word = *line->rest;
+    if (!word)
+        usage_error(line, "no command was given");
+    answer_help(line, strcmp(word, "help") == 0 ? "--help" : word);
+    for (; table->name; table++) {
+        if (strcmp(word, table->name) == 0)
+            return table->run(line->rest + 1);
+    }
+    usage_error(line, "unknown command '%s'", word);
+}

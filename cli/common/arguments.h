@@ -1,0 +1,53 @@
+/* Command lines in GNU style: options anywhere, grouped letters, attached or separate values, and
+ * "--" to end the options. A wrong command line prints its cause and exits with 2. */
+#ifndef KERF_CLI_ARGUMENTS_H
+#define KERF_CLI_ARGUMENTS_H
+
+#include "base/error.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+typedef struct option {
+    int id; /* Above zero; if it is a letter or digit, that is the short form. 0 ends a table. */
+    const char *name;
+    bool takes_value;
+} option;
+
+/* arguments_next() gives these, or an option's id. Options with no short form count up from
+ * FIRST_LONG_OPTION. */
+enum { ARGUMENTS_END = 0, ARGUMENT_OPERAND = -1, FIRST_LONG_OPTION = 256 };
+
+typedef struct arguments {
+    const char *command; /* Such as "kerf nodes". */
+    const char *help;    /* Printed for --help and -h, which then exit with 0. */
+    const option *options;
+    char **rest;        /* The words not read yet, ending in NULL. */
+    bool abbreviations; /* Accept any unique start of a long name. */
+    const char *value;  /* The operand, or the value of the option, just read. */
+    const option *current;
+    const char *letters;
+    bool options_ended;
+} arguments;
+
+int arguments_next(arguments *line);
+
+_Noreturn void usage_error(const arguments *line, const char *format, ...) PRINTF_LIKE(2);
+
+/* These read the current value. */
+int64_t argument_integer(const arguments *line, int64_t least, int64_t most);
+double argument_number(const arguments *line);
+void argument_numbers(const arguments *line, double *numbers, size_t count); /* As "1,2.5,-3". */
+int argument_choice(const arguments *line, const char *const *choices);      /* NULL ends them. */
+uint32_t argument_threads(const arguments *line);
+/* Stores the operand, or fails if there was one already. */
+void argument_sole_operand(const arguments *line, const char **operand);
+
+typedef struct subcommand {
+    const char *name; /* NULL ends a table. */
+    int (*run)(char **words);
+} subcommand;
+
+/* Runs the subcommand that line->rest starts with, or answers --help and --version. */
+int subcommand_run(arguments *line, const subcommand *table);
+
+#endif

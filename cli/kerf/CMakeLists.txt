@@ -1,0 +1,1 @@
+kerf_program(kerf SOURCES main.c sibling.c)

@@ -1,0 +1,33 @@
+# Compiler settings for every target.
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
+
+if(WIN32)
+    set(KERF_SYSTEM windows)
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+else()
+    set(KERF_SYSTEM posix)
+    add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+endif()
+
+# Fusing a multiply and an add changes the rounding, and so the output, from one CPU to the next.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+# Messages are cut to fit on purpose, so truncation is no warning.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+    -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-overlength-strings -Wno-missing-field-initializers
+    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
+if(KERF_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(KERF_SANITIZE)
+    add_compile_options(-O1 -g -UNDEBUG -fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all
+        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${KERF_SANITIZE})
+endif()

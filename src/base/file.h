@@ -1,0 +1,43 @@
+/* Reading whole files, and writing files so that a failure or a kill leaves the old one whole.
+ * Paths are UTF-8. Errors name the path. */
+#ifndef KERF_BASE_FILE_H
+#define KERF_BASE_FILE_H
+
+#include "base/buffer.h"
+
+typedef struct input_file {
+    const kerf_host *host;
+    byte_span bytes;
+    bool mapped; /* Mapped pages cost nothing until they are read. */
+} input_file;
+
+/* Refuses a file of more than `size_limit` bytes before reading it. */
+kerf_status input_file_open(const kerf_host *host, const char *path, uint64_t size_limit,
+                            input_file *file, kerf_error *error);
+/* Accepts a zeroed, failed or closed file. */
+void input_file_close(input_file *file);
+
+/* Written out of sight, and put in place by output_file_commit(). It follows symbolic links and
+ * keeps the permissions of the file that it replaces. Devices and pipes are written directly. */
+typedef struct output_file output_file;
+
+kerf_status output_file_open(const kerf_host *host, const char *path, output_file **file,
+                             kerf_error *error);
+kerf_status output_file_write(output_file *file, const void *data, size_t size, kerf_error *error);
+/* Overwrites bytes already written, such as a header. */
+kerf_status output_file_write_at(output_file *file, uint64_t offset, const void *data, size_t size,
+                                 kerf_error *error);
+/* Both free `file`, whatever happens. Discarding accepts NULL. */
+kerf_status output_file_commit(output_file *file, kerf_error *error);
+void output_file_discard(output_file *file);
+
+/* Opens, writes and commits. */
+kerf_status file_save(const kerf_host *host, const char *path, const void *data, size_t size,
+                      kerf_error *error);
+
+/* Adds to the end of a file, making it if need be. */
+kerf_status file_append(const char *path, const void *data, size_t size, kerf_error *error);
+
+bool file_exists(const char *path);
+
+#endif

@@ -1,0 +1,98 @@
+#include "base/host.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void sized_struct_read(void *own, size_t own_size, const void *given)
+{
+    memset(own, 0, own_size);
+    if (given)
+        memcpy(own, given, MIN(*(const size_t *)given, own_size));
+    *(size_t *)own = own_size;
+}
+
+kerf_host host_resolve(const kerf_host *given)
+{
+    kerf_host host;
+    sized_struct_read(&host, sizeof host, given);
+    host.thread_count = MAX(host.thread_count, 1);
+    return host;
+}
+
+void host_report(const kerf_host *host, kerf_severity severity, const char *format, ...)
+{
+    if (!host->report)
+        return;
+    char message[sizeof(kerf_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    host->report(host->user, severity, message);
+}
+
+bool host_progress(const kerf_host *host, double fraction)
+{
+    return !host->progress || host->progress(host->user, fraction);
+}
+
+void *memory_resize(const kerf_host *host, void *block, size_t count, size_t item_size)
+{
+    if (item_size && count > PTRDIFF_MAX / item_size)
+        return NULL;
+    size_t size = MAX(count * item_size, 1);
+    return host->reallocate ? host->reallocate(host->user, block, size) : realloc(block, size);
+}
+
+void *memory_allocate(const kerf_host *host, size_t count, size_t item_size)
+{
+    return memory_resize(host, NULL, count, item_size);
+}
+
+void *memory_zeroed(const kerf_host *host, size_t count, size_t item_size)
+{
+    void *block = memory_allocate(host, count, item_size);
+    return block ? memset(block, 0, count * item_size) : NULL;
+}
+
+void *memory_copy(const kerf_host *host, const void *source, size_t size)
+{
+    void *block = memory_allocate(host, size, 1);
+    return block && size ? memcpy(block, source, size) : block;
+}
+
+void memory_free(const kerf_host *host, void *block)
+{
+    if (!host->reallocate)
+        free(block);
+    else if (block)
+        host->reallocate(host->user, block, 0);
+}
+
+bool array_grow(const kerf_host *host, void *items_address, size_t *capacity, size_t needed,
+                size_t item_size)
+{
+    void *items;
+    memcpy(&items, items_address, sizeof items);
+    size_t grown = MAX(needed, MAX(*capacity * 2, 16));
+    items = memory_resize(host, items, grown, item_size);
+    if (!items)
+        return false;
+    memcpy(items_address, &items, sizeof items);
+    *capacity = grown;
+    return true;
+}
+
+void kerf_bytes_free(const kerf_host *host, kerf_bytes *bytes)
+{
+    kerf_host own = host_resolve(host);
+    memory_free(&own, bytes->data);
+    *bytes = (kerf_bytes){0};
+}
+
+const char *kerf_version(void)
+{
+    return KERF_VERSION;
+}

@@ -1,0 +1,103 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool text_equal_caseless(const char *a, const char *b)
+{
+    for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
+        b++;
+    return *a == *b;
+}
+
+bool text_ends_with_caseless(const char *text, const char *ending)
+{
+    size_t length = strlen(text), tail = strlen(ending);
+    return length >= tail && text_equal_caseless(text + length - tail, ending);
+}
+
+static uint32_t next_code_point(const char **text)
+{
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *at = (const uint8_t *)(*text)++;
+    if (at[0] < 0xC0 || at[0] > 0xF4)
+        return at[0];
+    int length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
+    uint32_t code = at[0] & (0x7Fu >> length);
+    for (int i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return at[0];
+        code = code << 6 | (at[i] & 0x3F);
+    }
+    if (code < least_of_length[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+        return at[0];
+    *text += length - 1;
+    return code;
+}
+
+static void put_code_point(buffer *out, uint32_t code)
+{
+    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    buffer_u8(out, trailing ? (0xFF80u >> trailing) | code >> (6 * trailing) : code);
+    while (trailing-- > 0)
+        buffer_u8(out, 0x80 | (code >> (6 * trailing) & 0x3F));
+}
+
+static bool is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
+           code == 0xFFFE || code == 0xFFFF;
+}
+
+void text_put_json(buffer *out, const char *text)
+{
+    buffer_u8(out, '"');
+    while (*text) {
+        uint32_t code = next_code_point(&text);
+        if (code == '"' || code == '\\')
+            buffer_printf(out, "\\%c", (char)code);
+        else if (is_control(code) || code == '<')
+            buffer_printf(out, "\\u%04x", (unsigned)code);
+        else
+            put_code_point(out, code);
+    }
+    buffer_u8(out, '"');
+}
+
+void text_put_json_number(buffer *out, double value)
+{
+    if (!isfinite(value)) {
+        buffer_text(out, "null");
+        return;
+    }
+    char digits[32];
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (strtod(digits, NULL) == value)
+            break;
+    }
+    char *comma = strchr(digits, ','); /* The host may have set a locale. */
+    if (comma)
+        *comma = '.';
+    buffer_text(out, digits);
+}
+
+void text_put_markup(buffer *out, const char *text)
+{
+    while (*text) {
+        uint32_t code = next_code_point(&text);
+        if (code < 0x80 && strchr("<>&\"'", (int)code))
+            buffer_printf(out, "&#%u;", (unsigned)code);
+        else
+            put_code_point(out, is_control(code) ? '?' : code);
+    }
+}
+
+void text_put_printable(buffer *out, const char *text)
+{
+    while (*text) {
+        uint32_t code = next_code_point(&text);
+        put_code_point(out, is_control(code) ? '?' : code);
+    }
+}

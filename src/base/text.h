@@ -1,0 +1,28 @@
+/* Text from users: comparing it, and writing it so that it stays text. Bytes that are not UTF-8 are
+ * taken for Latin-1. Nothing here depends on the locale. */
+#ifndef KERF_BASE_TEXT_H
+#define KERF_BASE_TEXT_H
+
+#include "base/buffer.h"
+
+static inline char ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+bool text_equal_caseless(const char *a, const char *b);
+bool text_ends_with_caseless(const char *text, const char *ending);
+
+/* A quoted JSON string that is also safe inside an HTML script element. */
+void text_put_json(buffer *out, const char *text);
+
+/* A JSON number that reads back as the same double; null if it is not finite. */
+void text_put_json_number(buffer *out, double value);
+
+/* Text for an element or a quoted attribute of HTML, SVG or XML. */
+void text_put_markup(buffer *out, const char *text);
+
+/* Text for a terminal or a log: control characters become '?'. */
+void text_put_printable(buffer *out, const char *text);
+
+#endif
