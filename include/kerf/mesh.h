@@ -1,0 +1,49 @@
+/** Points, plain triangle meshes, and writing them as glTF, OBJ or STL. */
+#ifndef KERF_MESH_H
+#define KERF_MESH_H
+
+#include <kerf/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kerf_vec3 {
+    double x, y, z;
+} kerf_vec3;
+
+/** Indexed triangles with z up, counter-clockwise as seen from outside. */
+typedef struct kerf_mesh {
+    kerf_vec3 *positions;
+    kerf_vec3 *normals; /**< One of unit length a vertex, or NULL. */
+    uint32_t *indices;  /**< Three a triangle. */
+    uint32_t vertex_count, triangle_count;
+    /** glTF holds floats, so it gets positions relative to this point, and this point as the
+     *  node's translation. Put it where precision matters most. */
+    kerf_vec3 origin;
+} kerf_mesh;
+
+typedef enum kerf_mesh_format {
+    KERF_MESH_UNKNOWN,
+    KERF_MESH_GLB, /**< Binary glTF 2.0, turned to y up. */
+    KERF_MESH_OBJ, /**< Twelve significant digits. */
+    KERF_MESH_STL, /**< Binary. */
+} kerf_mesh_format;
+
+/** The format that a path's extension names, in either case. */
+KERF_API kerf_mesh_format kerf_mesh_format_of(const char *path);
+
+/** On KERF_OK, pass `result` to kerf_bytes_free(). Fails with KERF_ERROR_ARGUMENT for an index out
+ *  of range or a position that is not finite, and with _LIMIT for a glb past 4 GB. */
+KERF_API kerf_status kerf_mesh_write(const kerf_host *host, const kerf_mesh *mesh,
+                                     kerf_mesh_format format, kerf_bytes *result,
+                                     kerf_error *error);
+
+/** Frees and empties a mesh that kerf made with `host`. Accepts an empty one. */
+KERF_API void kerf_mesh_free(const kerf_host *host, kerf_mesh *mesh);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

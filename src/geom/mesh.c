@@ -1,0 +1,97 @@
+#include "geom/mesh.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+kerf_status mesh_allocate(const kerf_host *host, uint64_t vertex_count, uint64_t triangle_count,
+                          kerf_mesh *mesh, kerf_error *error)
+{
+    *mesh = (kerf_mesh){0};
+    if (vertex_count >= UINT32_MAX || triangle_count > UINT32_MAX / 3)
+        return FAIL(error, KERF_ERROR_LIMIT, "%" PRIu64 " triangles are too many for one mesh",
+                    triangle_count);
+    mesh->positions = memory_allocate(host, vertex_count, sizeof *mesh->positions);
+    mesh->indices = memory_allocate(host, triangle_count * 3, sizeof *mesh->indices);
+    if (!mesh->positions || !mesh->indices) {
+        kerf_mesh_free(host, mesh);
+        return FAIL_NO_MEMORY(error);
+    }
+    mesh->vertex_count = (uint32_t)vertex_count;
+    mesh->triangle_count = (uint32_t)triangle_count;
+    return KERF_OK;
+}
+
+kerf_status mesh_add_normals(const kerf_host *host, kerf_mesh *mesh, kerf_error *error)
+{
+    kerf_vec3 *normals = memory_zeroed(host, mesh->vertex_count, sizeof *normals);
+    if (!normals)
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->indices + 3 * i;
+        kerf_vec3 cross = triangle_cross(mesh->positions[corners[0]], mesh->positions[corners[1]],
+                                         mesh->positions[corners[2]]);
+        for (int k = 0; k < 3; k++)
+            normals[corners[k]] = v3_add(normals[corners[k]], cross);
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        normals[i] = v3_length(normals[i]) > 0 ? v3_normalize(normals[i]) : v3(0, 0, 1);
+    memory_free(host, mesh->normals);
+    mesh->normals = normals;
+    return KERF_OK;
+}
+
+void kerf_mesh_free(const kerf_host *given, kerf_mesh *mesh)
+{
+    kerf_host host = host_resolve(given);
+    memory_free(&host, mesh->positions);
+    memory_free(&host, mesh->normals);
+    memory_free(&host, mesh->indices);
+    *mesh = (kerf_mesh){0};
+}
+
+kerf_mesh_format kerf_mesh_format_of(const char *path)
+{
+    return text_ends_with_caseless(path, ".glb")   ? KERF_MESH_GLB
+           : text_ends_with_caseless(path, ".obj") ? KERF_MESH_OBJ
+           : text_ends_with_caseless(path, ".stl") ? KERF_MESH_STL
+                                                   : KERF_MESH_UNKNOWN;
+}
+
+static kerf_status check_mesh(const kerf_mesh *mesh, kerf_error *error)
+{
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        if (!v3_is_finite(mesh->positions[i]))
+            return FAIL(error, KERF_ERROR_ARGUMENT, "vertex %" PRIu32 " is not finite", i);
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return FAIL(error, KERF_ERROR_ARGUMENT,
+                        "triangle %zu uses vertex %" PRIu32 ", but the mesh has only %" PRIu32,
+                        i / 3, mesh->indices[i], mesh->vertex_count);
+    return KERF_OK;
+}
+
+static kerf_status put_mesh(buffer *out, const kerf_mesh *mesh, kerf_mesh_format format,
+                            kerf_error *error)
+{
+    TRY(check_mesh(mesh, error));
+    switch (format) {
+    case KERF_MESH_GLB: return mesh_put_glb(out, mesh, error);
+    case KERF_MESH_OBJ: mesh_put_obj(out, mesh); return KERF_OK;
+    case KERF_MESH_STL: mesh_put_stl(out, mesh); return KERF_OK;
+    default: return FAIL(error, KERF_ERROR_ARGUMENT, "the mesh format is not glb, OBJ or STL");
+    }
+}
+
+kerf_status kerf_mesh_write(const kerf_host *given, const kerf_mesh *mesh, kerf_mesh_format format,
+                            kerf_bytes *result, kerf_error *error)
+{
+    kerf_host host = host_resolve(given);
+    buffer out = {.host = &host};
+    *result = (kerf_bytes){0};
+    kerf_status status = put_mesh(&out, mesh, format, error);
+    if (status == KERF_OK)
+        return buffer_finish(&out, result, error);
+    buffer_free(&out);
+    return status;
+}

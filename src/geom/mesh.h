@@ -1,0 +1,27 @@
+/* Making plain meshes, and the writers behind kerf_mesh_write(). */
+#ifndef KERF_GEOM_MESH_H
+#define KERF_GEOM_MESH_H
+
+#include "base/buffer.h"
+#include "geom/vector.h"
+
+/* Sets the counts and allocates positions and indices for the caller to fill. */
+kerf_status mesh_allocate(const kerf_host *host, uint64_t vertex_count, uint64_t triangle_count,
+                          kerf_mesh *mesh, kerf_error *error);
+
+/* Gives each vertex the mean normal of its triangles, weighted by area. */
+kerf_status mesh_add_normals(const kerf_host *host, kerf_mesh *mesh, kerf_error *error);
+
+kerf_status mesh_put_glb(buffer *out, const kerf_mesh *mesh, kerf_error *error);
+void mesh_put_obj(buffer *out, const kerf_mesh *mesh);
+void mesh_put_stl(buffer *out, const kerf_mesh *mesh);
+
+static inline uint8_t *store_v3_f32le(uint8_t *at, kerf_vec3 a)
+{
+    store_u32le(at, float_to_bits((float)a.x));
+    store_u32le(at + 4, float_to_bits((float)a.y));
+    store_u32le(at + 8, float_to_bits((float)a.z));
+    return at + 12;
+}
+
+#endif

@@ -1,0 +1,2 @@
+kerf_c_test(matrix USES kerf_geom)
+kerf_c_test(writers USES kerf_geom)
