@@ -1,0 +1,56 @@
+/* What lies behind a kerf_scene: its lists and its memory. */
+#ifndef KERF_SCENE_STORE_H
+#define KERF_SCENE_STORE_H
+
+#include "base/host.h"
+
+#include <kerf/scene.h>
+
+#define NO_REF ((kerf_ref){KERF_NO_LINK, KERF_NO_LINK})
+#define NO_EXTERNAL ((kerf_external){KERF_NO_LINK, KERF_NO_LINK})
+
+typedef struct node_list {
+    ARRAY(kerf_scene_node *) nodes;
+    kerf_extension extension;
+    bool absent; /* The file that was read left this list out, rather than empty. */
+} node_list;
+
+typedef struct scene_store {
+    kerf_scene scene; /* First, so that a pointer to it is a pointer to the store. */
+    kerf_host host;
+    node_list lists[KERF_KIND_COUNT];
+    kerf_extension file_extension;
+    ARRAY(void *) blocks;
+    uint8_t *spare; /* The unused end of the newest shared block. */
+    size_t spare_size;
+} scene_store;
+
+static inline scene_store *store_of(const kerf_scene *scene)
+{
+    return (scene_store *)scene;
+}
+
+static inline const kerf_host *scene_host(const kerf_scene *scene)
+{
+    return &store_of(scene)->host;
+}
+
+/* As kerf_scene_allocate(), but not zeroed. */
+void *scene_reserve(kerf_scene *scene, size_t count, size_t item_size);
+
+/* The index that `link` leads to through any Switches, or KERF_NO_LINK. */
+uint32_t scene_follow(const kerf_scene *scene, uint32_t link);
+
+static inline bool link_is_switched(uint32_t link)
+{
+    return link != KERF_NO_LINK && link & KERF_SWITCHED;
+}
+
+/* Switches may lead to Switches, this many deep. */
+enum { MAX_SWITCH_DEPTH = 16 };
+
+size_t node_size(kerf_kind kind);
+/* Gives a zeroed node of known kind the format's defaults. */
+void node_set_defaults(kerf_scene_node *node);
+
+#endif
