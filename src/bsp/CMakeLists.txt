@@ -1,0 +1,1 @@
+kerf_part(bsp SOURCES tree.c USES kerf_base)

@@ -1,0 +1,17 @@
+/* zlib, with the host's memory. */
+#ifndef KERF_DOOM_DEFLATE_H
+#define KERF_DOOM_DEFLATE_H
+
+#include "base/buffer.h"
+
+/* Zip members are bare deflate streams; nodes have zlib's header and checksum around theirs. */
+typedef enum deflate_wrapper { DEFLATE_BARE, DEFLATE_ZLIB } deflate_wrapper;
+
+/* Appends the compressed bytes, or marks `out` as failed. */
+void deflate_into(buffer *out, byte_span plain, deflate_wrapper wrapper);
+
+/* Appends what `packed` holds, but stops after `most` bytes. */
+kerf_status inflate_into(buffer *out, byte_span packed, deflate_wrapper wrapper, size_t most,
+                         kerf_error *error);
+
+#endif

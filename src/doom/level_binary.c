@@ -1,0 +1,119 @@
+/* Maps in the binary formats of Doom (also Heretic's and Strife's) and of Hexen. */
+#include "doom/level.h"
+
+#include "doom/limits.h"
+
+#include <inttypes.h>
+
+enum { NO_SIDE = 0xFFFF, SIDEDEF_SECTOR_AT = 28 };
+
+typedef struct records {
+    const uint8_t *data;
+    size_t count, size;
+} records;
+
+static kerf_status find_records(const level *self, map_lump kind, size_t size, records *found,
+                                kerf_error *error)
+{
+    if (!self->map->lumps[kind])
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no %s lump", map_lump_name(kind));
+    byte_span bytes = map_bytes(self->map, kind);
+    *found = (records){bytes.data, bytes.size / size, size};
+    if (found->count > MAX_MAP_ITEMS)
+        return FAIL(error, KERF_ERROR_LIMIT, "%s has %zu entries, past the limit of %d",
+                    map_lump_name(kind), found->count, MAX_MAP_ITEMS);
+    /* Engines would pass over the odd bytes, but they mean that every entry may be misread. */
+    if (bytes.size % size)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
+                    map_lump_name(kind), found->count, bytes.size, size,
+                    kind == LUMP_LINEDEFS && !self->hexen_specials &&
+                            bytes.size % HEXEN_LINEDEF_SIZE == 0
+                        ? ". A map in Hexen's format needs a BEHAVIOR lump."
+                        : "");
+    return KERF_OK;
+}
+
+static level_line read_line(const uint8_t *record, size_t size)
+{
+    bool hexen = size == HEXEN_LINEDEF_SIZE;
+    uint32_t front = load_u16le(record + size - 4), back = load_u16le(record + size - 2);
+    return (level_line){
+        .vertex = {load_u16le(record), load_u16le(record + 2)},
+        .side = {front == NO_SIDE ? KERF_NONE : front, back == NO_SIDE ? KERF_NONE : back},
+        .flags = load_u16le(record + 4),
+        .special = hexen ? record[6] : load_u16le(record + 6),
+        .tag = hexen ? record[7] : load_u16le(record + 8),
+    };
+}
+
+static kerf_status read_lines(level *self, records lines, records vertices, kerf_error *error)
+{
+    if (!ARRAY_RESERVE(self->host, &self->lines, lines.count))
+        return FAIL_NO_MEMORY(error);
+    size_t used = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        level_line line = read_line(lines.data + i * lines.size, lines.size);
+        uint32_t highest = MAX(line.vertex[0], line.vertex[1]);
+        if (highest >= vertices.count)
+            return FAIL(error, KERF_ERROR_BAD_INPUT,
+                        "LINEDEFS entry %zu names vertex %" PRIu32 ", but VERTEXES has only %zu", i,
+                        highest, vertices.count);
+        used = MAX(used, highest + 1);
+        self->lines.items[self->lines.count++] = line;
+    }
+    if (!ARRAY_RESERVE(self->host, &self->vertices, used))
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < used; i++) {
+        const uint8_t *record = vertices.data + i * VERTEX_SIZE;
+        self->vertices.items[i] = (kerf_point){load_i16le(record), load_i16le(record + 2)};
+    }
+    self->vertices.count = used;
+    return KERF_OK;
+}
+
+static bool read_sides(level *self, records sides)
+{
+    if (!ARRAY_RESERVE(self->host, &self->side_sectors, sides.count))
+        return false;
+    for (size_t i = 0; i < sides.count; i++)
+        self->side_sectors.items[i] = load_u16le(sides.data + i * sides.size + SIDEDEF_SECTOR_AT);
+    self->side_sectors.count = sides.count;
+    return true;
+}
+
+static bool read_things(level *self, byte_span things)
+{
+    bool hexen = self->hexen_specials;
+    size_t size = hexen ? HEXEN_THING_SIZE : DOOM_THING_SIZE;
+    size_t count = MIN(things.size / size, MAX_MAP_ITEMS);
+    if (!ARRAY_RESERVE(self->host, &self->things, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *record = things.data + i * size;
+        const uint8_t *place = record + (hexen ? 2 : 0), *angle = record + (hexen ? 8 : 4);
+        self->things.items[i] = (level_thing){.place = {load_i16le(place), load_i16le(place + 2)},
+                                              .angle = load_i16le(angle),
+                                              .type = load_u16le(angle + 2)};
+    }
+    self->things.count = count;
+    return true;
+}
+
+kerf_status level_read_binary(level *self, kerf_error *error)
+{
+    self->hexen_specials = self->map->format == MAP_HEXEN;
+    size_t line_size = self->hexen_specials ? HEXEN_LINEDEF_SIZE : DOOM_LINEDEF_SIZE;
+    records lines, sides, vertices, sectors;
+    TRY(find_records(self, LUMP_LINEDEFS, line_size, &lines, error));
+    TRY(find_records(self, LUMP_SIDEDEFS, SIDEDEF_SIZE, &sides, error));
+    TRY(find_records(self, LUMP_VERTEXES, VERTEX_SIZE, &vertices, error));
+    TRY(find_records(self, LUMP_SECTORS, SECTOR_SIZE, &sectors, error));
+    if (!self->map->lumps[LUMP_THINGS])
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no THINGS lump");
+    self->sector_count = (uint32_t)sectors.count;
+    TRY(read_lines(self, lines, vertices, error));
+    if (!read_sides(self, sides) || !read_things(self, map_bytes(self->map, LUMP_THINGS)))
+        return FAIL_NO_MEMORY(error);
+    return KERF_OK;
+}

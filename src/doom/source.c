@@ -1,0 +1,169 @@
+#include "doom/source.h"
+
+#include "base/text.h"
+#include "doom/limits.h"
+
+#include <stdio.h>
+
+static kerf_status member_holds_wad(const source *self, const zip_member *member, const char *path,
+                                    bool *holds, kerf_error *error)
+{
+    bool named_so = text_ends_with_caseless(path, ".wad");
+    *holds = false;
+    if (!zip_can_unpack(member) && named_so)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "it is encrypted, or packed by a method (%u) other than Deflate or Store. Pack "
+                    "the archive again with one of those.",
+                    member->method);
+    if (!zip_can_unpack(member) || member->size < WAD_HEADER_SIZE)
+        return KERF_OK;
+    buffer start = {.host = self->host};
+    kerf_status status = zip_unpack(member, 4, &start, error);
+    *holds = status == KERF_OK && is_wad(buffer_span(&start));
+    buffer_free(&start);
+    /* Damage to other members is not a builder's concern: they are copied as they are. */
+    return status == KERF_ERROR_BAD_INPUT && !named_so ? KERF_OK : status;
+}
+
+static kerf_status list_member(source *self, size_t index, uint64_t *total, kerf_error *error)
+{
+    const zip_member *member = &self->archive.members.items[index];
+    char *path = memory_zeroed(self->host, member->name.size + 1, 1);
+    if (!path)
+        return FAIL_NO_MEMORY(error);
+    memcpy(path, member->name.data, member->name.size);
+    bool holds_wad;
+    kerf_status status = member_holds_wad(self, member, path, &holds_wad, error);
+    if (status == KERF_OK && holds_wad) {
+        source_wad found = {.path = path, .member = index, .unpacked = {.host = self->host}};
+        if (member->size > MAX_UNPACKED_BYTES || (*total += member->size) > MAX_UNPACKED_BYTES)
+            status = FAIL(error, KERF_ERROR_LIMIT,
+                          "the archive's WADs unpack to more than the limit of %d bytes",
+                          MAX_UNPACKED_BYTES);
+        else if (ARRAY_PUSH(self->host, &self->wads, found))
+            return KERF_OK;
+        else
+            status = FAIL_NO_MEMORY(error);
+    }
+    if (status != KERF_OK)
+        error_prefix(error, "%s", path);
+    memory_free(self->host, path);
+    return status;
+}
+
+static kerf_status open_archive(source *self, byte_span file, kerf_error *error)
+{
+    TRY(zip_open(self->host, file, &self->archive, error));
+    uint64_t total = 0;
+    for (size_t i = 0; i < self->archive.members.count; i++)
+        TRY(list_member(self, i, &total, error));
+    for (size_t i = 0; i < self->wads.count; i++) {
+        source_wad *each = &self->wads.items[i];
+        const zip_member *member = &self->archive.members.items[each->member];
+        kerf_status status = zip_unpack(member, (size_t)member->size, &each->unpacked, error);
+        if (status == KERF_OK)
+            status = wad_open(self->host, buffer_span(&each->unpacked), &each->wad, error);
+        if (status != KERF_OK) {
+            error_prefix(error, "%s", each->path);
+            return status;
+        }
+    }
+    return KERF_OK;
+}
+
+static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error)
+{
+    if (span_starts_with(file, "7z\xBC\xAF", 4))
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "a 7-Zip archive (pk7), not a WAD or pk3. Unpack it, or pack it as a zip.");
+    if (!ARRAY_PUSH(self->host, &self->wads, (source_wad){.unpacked = {.host = self->host}}))
+        return FAIL_NO_MEMORY(error);
+    return wad_open(self->host, file, &self->wads.items[0].wad, error);
+}
+
+static bool answers_to(const source_map *found, const char *name)
+{
+    if (text_equal_caseless(found->map->name, name))
+        return true;
+    const char *path = found->owner->path;
+    if (!path || found->owner->wad.maps.count != 1)
+        return false;
+    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char stem[64];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(file_name, "."), file_name);
+    return text_equal_caseless(stem, name);
+}
+
+static kerf_status list_maps(source *self, kerf_error *error)
+{
+    for (size_t w = 0; w < self->wads.count; w++) {
+        const source_wad *owner = &self->wads.items[w];
+        for (size_t m = 0; m < owner->wad.maps.count; m++) {
+            source_map found = {.owner = owner, .map = &owner->wad.maps.items[m]};
+            snprintf(found.label, sizeof found.label, "%.110s%s%s", owner->path ? owner->path : "",
+                     owner->path ? ": " : "", found.map->name);
+            if (!ARRAY_PUSH(self->host, &self->maps, found))
+                return FAIL_NO_MEMORY(error);
+        }
+    }
+    if (self->maps.count == 0)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "it holds no map: %s",
+                    self->wads.count ? "no lump is followed by THINGS or TEXTMAP"
+                                     : "there is no WAD in the archive");
+    return KERF_OK;
+}
+
+static kerf_status check_name(const source *self, const char *name, kerf_error *error)
+{
+    enum { MOST_LISTED = 40 };
+    char listed[MOST_LISTED * (LUMP_NAME_SIZE + 1) + 1] = "";
+    for (size_t i = 0; i < self->maps.count; i++) {
+        if (answers_to(&self->maps.items[i], name))
+            return KERF_OK;
+        size_t used = strlen(listed);
+        if (i < MOST_LISTED)
+            snprintf(listed + used, sizeof listed - used, " %s", self->maps.items[i].map->name);
+    }
+    return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no map named %.64s. It has:%s%s", name, listed,
+                self->maps.count > MOST_LISTED ? " ..." : "");
+}
+
+static kerf_status choose_maps(source *self, const char *const *names, size_t name_count,
+                               kerf_error *error)
+{
+    for (size_t n = 0; n < name_count; n++)
+        TRY(check_name(self, names[n], error));
+    size_t kept = 0;
+    for (size_t i = 0; i < self->maps.count; i++) {
+        bool chosen = name_count == 0;
+        for (size_t n = 0; n < name_count && !chosen; n++)
+            chosen = answers_to(&self->maps.items[i], names[n]);
+        if (chosen)
+            self->maps.items[kept++] = self->maps.items[i];
+    }
+    self->maps.count = kept;
+    return KERF_OK;
+}
+
+kerf_status source_open(const kerf_host *host, byte_span file, const char *const *names,
+                        size_t name_count, source *self, kerf_error *error)
+{
+    *self = (source){.host = host, .is_archive = is_zip(file)};
+    TRY(self->is_archive ? open_archive(self, file, error) : open_bare_wad(self, file, error));
+    TRY(list_maps(self, error));
+    return choose_maps(self, names, name_count, error);
+}
+
+void source_close(source *self)
+{
+    if (!self->host)
+        return;
+    for (size_t i = 0; i < self->wads.count; i++) {
+        wad_close(&self->wads.items[i].wad);
+        buffer_free(&self->wads.items[i].unpacked);
+        memory_free(self->host, self->wads.items[i].path);
+    }
+    ARRAY_FREE(self->host, &self->wads);
+    ARRAY_FREE(self->host, &self->maps);
+    zip_close(&self->archive);
+}

@@ -1,0 +1,53 @@
+/* Reads the syntax of a TEXTMAP lump, block by block, and leaves the meaning to the caller. */
+#ifndef KERF_DOOM_UDMF_H
+#define KERF_DOOM_UDMF_H
+
+#include "base/bytes.h"
+#include "base/host.h"
+
+typedef struct udmf_field {
+    byte_span key;
+    byte_span value; /* A string's is without its quotes, with any backslashes left in. */
+} udmf_field;
+
+/* Start one as (udmf_reader){.host = host, .text = text}, and close it after use. */
+typedef struct udmf_reader {
+    const kerf_host *host;
+    byte_span text;
+    size_t at;
+    /* What udmf_next() last read. An assignment outside any block is a block of no name. */
+    const uint8_t *start;
+    byte_span name;
+    ARRAY(udmf_field) fields; /* Without those of blocks nested in it. */
+    bool ended;
+} udmf_reader;
+
+/* Reads the next block, or sets `ended`. */
+kerf_status udmf_next(udmf_reader *reader, kerf_error *error);
+void udmf_close(udmf_reader *reader);
+
+/* `word` is a literal of small letters and digits; `span` may be in any case. */
+#define UDMF_IS(span, word) udmf_is(span, word, sizeof(word) - 1)
+
+static inline bool udmf_is(byte_span span, const char *word, size_t size)
+{
+    if (span.size != size)
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        if ((span.data[i] | 0x20) != (word[i] | 0x20))
+            return false;
+    }
+    return true;
+}
+
+/* These take decimal, hexadecimal and exponent forms; an integer may also be a leading-zero octal.
+ */
+kerf_status udmf_number(const udmf_reader *reader, const udmf_field *field, double *number,
+                        kerf_error *error);
+kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int32_t *integer,
+                         kerf_error *error);
+
+/* Puts "TEXTMAP line L, column C" before the error's message. */
+void udmf_place_error(const udmf_reader *reader, const uint8_t *place, kerf_error *error);
+
+#endif
