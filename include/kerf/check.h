@@ -1,0 +1,115 @@
+/** Judges the nodes, blockmap and reject table of Doom maps, whichever program built them. */
+#ifndef KERF_CHECK_H
+#define KERF_CHECK_H
+
+#include <kerf/bsp.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** What was found. kerf_finding_name() gives the word after KERF_FINDING_, in small letters. */
+typedef enum kerf_finding_kind {
+    KERF_FINDING_BROKEN,    /**< A lump is missing or unreadable, or the links are not one tree. */
+    KERF_FINDING_UNCOVERED, /**< The segs of a line's side do not add up to it. */
+    KERF_FINDING_CONCAVE,   /**< A subsector has one seg behind another. */
+    KERF_FINDING_STRAY,     /**< A seg is on the wrong side of a partition above it. */
+    KERF_FINDING_BOXES,     /**< A node's box does not hold its segs. */
+    KERF_FINDING_MISPLACED, /**< The engine's arithmetic puts a place in the wrong sector. */
+    KERF_FINDING_OPEN,      /**< A GL subsector is not closed, or a partner does not match. */
+    KERF_FINDING_UNLISTED,  /**< The blockmap lacks a line in a block that it crosses. */
+    KERF_FINDING_BLIND,     /**< REJECT hides two sectors with no wall between them. */
+    KERF_FINDING_STALE,     /**< The nodes were built before the map was last changed. */
+    KERF_FINDING_LIMIT,     /**< The map's size is past a limit of the original engine. */
+    KERF_FINDING_VISPLANES, /**< This and the next three: a view overflows the original renderer. */
+    KERF_FINDING_DRAWSEGS,
+    KERF_FINDING_OPENINGS,
+    KERF_FINDING_SOLIDSEGS,
+} kerf_finding_kind;
+
+typedef struct kerf_finding {
+    kerf_finding_kind kind;
+    const char *message; /**< One line: where, what is wrong, and what a player would notice. */
+    kerf_point place;
+    /** What it is about, or KERF_NONE. The last three count in the map's tree number `tree`. */
+    uint32_t line, sector, seg, subsector, node;
+    uint32_t tree;
+} kerf_finding;
+
+/** The original renderer's fixed tables. */
+typedef enum kerf_render_table {
+    KERF_VISPLANES,
+    KERF_DRAWSEGS,
+    KERF_OPENINGS,
+    KERF_SOLIDSEGS,
+    KERF_RENDER_TABLES,
+} kerf_render_table;
+
+/** The most that views from one place put in each table. */
+typedef struct kerf_render_spot {
+    kerf_point place;
+    uint32_t sector;
+    uint32_t most[KERF_RENDER_TABLES];
+    uint16_t degrees[KERF_RENDER_TABLES]; /**< The way to face for it: 0 is east, 90 north. */
+} kerf_render_spot;
+
+/** A heat map of the places that a player can reach. */
+typedef struct kerf_render_survey {
+    const kerf_render_spot *spots;
+    size_t spot_count;
+    double spacing; /**< At most one spot lies in each square of this size, counted from (0, 0). */
+    uint32_t limit[KERF_RENDER_TABLES]; /**< The most that each table holds. */
+    size_t worst[KERF_RENDER_TABLES];   /**< The spot that fills it most, if there is a spot. */
+} kerf_render_survey;
+
+typedef struct kerf_checked_tree {
+    const char *format; /**< Such as "vanilla", "XNOD", "ZGL3" or "GL V2". */
+    /** Segs on a line; those past the first of each side; subsectors. Zero if it is broken. */
+    uint32_t segs, splits, subsectors;
+} kerf_checked_tree;
+
+typedef struct kerf_checked_map {
+    const char *name;
+    const char *format; /**< As `kerf nodes --format` names it; "none" if the map has no nodes. */
+    uint32_t lines;
+    const kerf_checked_tree *trees; /**< Ordinary nodes come before GL nodes. */
+    size_t tree_count;
+    /** A passed limit, and what may be a deliberate effect, are warnings. */
+    const kerf_finding *faults, *warnings;
+    size_t fault_count, warning_count;
+    size_t omitted;                   /**< Findings past the first 10,000 of their kind. */
+    const kerf_render_survey *survey; /**< NULL unless asked for, and the first tree is whole. */
+} kerf_checked_map;
+
+/** Read-only. It keeps no pointer into the file. */
+typedef struct kerf_check_report {
+    const kerf_checked_map *maps;
+    size_t map_count;
+    size_t fault_count, warning_count; /**< Of all maps. */
+} kerf_check_report;
+
+typedef struct kerf_check_options {
+    size_t struct_size;
+    const char *const *maps; /**< Names, in any letter case. Default: every map. */
+    size_t map_count;
+    bool limits;      /**< Also walk each map as the original renderer would. Takes far longer. */
+    uint32_t spacing; /**< Map units between the spots of that walk. Default: 32. */
+} kerf_check_options;
+
+/** Checks the maps of a WAD, or of a zip archive of WADs. `options` may be NULL. Faults in the
+ * built lumps are no failure; a file or a map that cannot be read is KERF_ERROR_BAD_INPUT. On
+ * KERF_OK pass *report to kerf_check_free(); otherwise *report is NULL. */
+KERF_API kerf_status kerf_check(const kerf_host *host, const void *file, size_t size,
+                                const kerf_check_options *options, kerf_check_report **report,
+                                kerf_error *error);
+
+/** Accepts NULL. */
+KERF_API void kerf_check_free(kerf_check_report *report);
+
+KERF_API const char *kerf_finding_name(kerf_finding_kind kind);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
