@@ -1,4 +1,7 @@
 kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
+    block_grid.c
+    block_merge.c
+    blockmap.c
     deflate.c
     level.c
     level_binary.c
