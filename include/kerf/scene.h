@@ -53,6 +53,9 @@ KERF_API const char *kerf_scene_name(const kerf_scene *scene, uint32_t name);
 KERF_API const char *kerf_kind_name(kerf_kind kind);
 /** The floats in one element of a kerf_values; 0 for other kinds. */
 KERF_API uint32_t kerf_kind_width(kerf_kind kind);
+/** One element, or NULL if there is none or `values` is NULL. A group of one vertex colour serves
+ *  every index. */
+KERF_API const float *kerf_values_at(const kerf_values *values, uint32_t index);
 
 /* Validating and walking. All that follows validation takes a scene with sound links. */
 

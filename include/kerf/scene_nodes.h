@@ -217,7 +217,7 @@ typedef enum kerf_attribute {
 } kerf_attribute;
 
 /** Positions within the groups. All but `vtx` may be KERF_NO_LINK, though NIFF's own tools expect
- *  that of `st` alone. */
+ *  that of `st` alone. Read those through kerf_values_at(), which knows how real files stray. */
 typedef struct kerf_corner {
     uint32_t vtx, st, normal, color;
 } kerf_corner;
@@ -471,6 +471,7 @@ typedef struct kerf_volume {
     float radius, height;             /**< CIRCLE, SPHERE and CYLINDER; CYLINDER */
     float size[3];                    /**< BOX: whole lengths. */
     uint32_t shape, x_cells, z_cells; /**< TERRAIN: a Shape, and the console's grid for it. */
+    uint32_t data_index;              /**< Of no effect: the format leaves its value open. */
     kerf_bytes unknown;               /**< NONE: whatever the file held. */
 } kerf_volume;
 

@@ -177,3 +177,12 @@ const char *kerf_scene_name(const kerf_scene *scene, uint32_t name)
     const kerf_name *node = kerf_scene_get(scene, KERF_KIND_NAME, name);
     return node ? node->text : "";
 }
+
+const float *kerf_values_at(const kerf_values *values, uint32_t index)
+{
+    if (!values || index == KERF_NO_LINK)
+        return NULL;
+    if (index < values->count)
+        return values->items + (size_t)index * kerf_kind_width(values->node.kind);
+    return serves_every_index(values) ? values->items : NULL;
+}

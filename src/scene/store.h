@@ -49,6 +49,35 @@ static inline bool link_is_switched(uint32_t link)
 /* Switches may lead to Switches, this many deep. */
 enum { MAX_SWITCH_DEPTH = 16 };
 
+/* blend2niff gives an uncoloured mesh one colour, yet numbers its corners as if each had its own.
+ */
+static inline bool serves_every_index(const kerf_values *values)
+{
+    return values->count == 1 && values->node.kind == KERF_KIND_VTX_COLOR;
+}
+
+/* Whether nodes of this kind stand in the tree and have a transform. */
+static inline bool kind_is_branch(uint32_t kind)
+{
+    return kind == KERF_KIND_OBJ || (kind >= KERF_KIND_CHAIN_ROOT && kind <= KERF_KIND_EFFECTOR);
+}
+
+static inline bool anim_is_constrained(const kerf_anim *anim, kerf_constraint constraint)
+{
+    return anim && anim->channel_flags >> (KERF_CHANNEL_COUNT + constraint) & 1;
+}
+
+static inline bool record_is_billboard(const kerf_anim *anim, const kerf_anim_record *record)
+{
+    return anim->type == KERF_ANIM_BILLBOARD && !record->odd_tag;
+}
+
+static inline bool volume_has_shape(const kerf_volume *volume)
+{
+    return volume->type == KERF_COLL_TERRAIN ||
+           (volume->type >= KERF_COLL_POINT && volume->type <= KERF_COLL_BOX);
+}
+
 size_t node_size(kerf_kind kind);
 /* Gives a zeroed node of known kind the format's defaults. */
 void node_set_defaults(kerf_scene_node *node);

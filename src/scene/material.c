@@ -1,0 +1,69 @@
+/* Which Mat a triangle has, and how an Obj is blended. */
+#include "scene/store.h"
+
+uint32_t kerf_shape_tri_count(const kerf_scene *scene, const kerf_shape *shape)
+{
+    const void *geometry = kerf_scene_get(scene, shape->geometry.kind, shape->geometry.index);
+    if (!geometry)
+        return 0;
+    return shape->geometry.kind == KERF_KIND_TRI ? ((const kerf_tri_group *)geometry)->tris.count
+                                                 : ((const kerf_skin *)geometry)->tris.count;
+}
+
+void kerf_shape_mats(const kerf_scene *scene, const kerf_shape *shape, uint32_t inherited,
+                     uint32_t *mats)
+{
+    uint32_t own = scene_follow(scene, shape->mat);
+    if (own == KERF_NO_LINK)
+        own = scene_follow(scene, inherited);
+    for (uint32_t i = 0, count = kerf_shape_tri_count(scene, shape); i < count; i++)
+        mats[i] = own;
+    /* Backwards, so that the first of two overlapping Parts wins. */
+    for (uint32_t p = shape->parts.count; p-- > 0;) {
+        const kerf_part *part = kerf_scene_get(scene, KERF_KIND_PART, shape->parts.items[p]);
+        if (!part || part->mat == KERF_USE_SHAPE_MAT)
+            continue;
+        uint32_t mat = scene_follow(scene, part->mat);
+        for (uint32_t i = 0; mat != KERF_NO_LINK && i < part->tris.count; i++)
+            mats[part->tris.items[i]] = mat;
+    }
+}
+
+static kerf_blend blend_of_bits(uint32_t bits)
+{
+    enum { ALPHA_COMPARE = 1 << 9, FORCE_BLEND = 1 << 12, COVERAGE_TIMES_ALPHA = 1 << 14 };
+    if (bits & FORCE_BLEND && (bits & 0xF) == 0) /* By combiner alpha and one minus that. */
+        return KERF_BLEND_TRANSLUCENT;
+    return bits & (ALPHA_COMPARE | COVERAGE_TIMES_ALPHA) ? KERF_BLEND_CUTOUT : KERF_BLEND_OPAQUE;
+}
+
+static kerf_blend blend_of_macro(uint32_t type)
+{
+    switch (type & 0xFF) {
+    case 0x1: /* XLU_SURF */
+    case 0x3: /* XLU_DECAL */
+    case 0x5: /* XLU_INTER */
+    case 0xD: /* CLD_SURF */
+    case 0xE: /* OVL_SURF */
+    case 0xF: /* ADD */ return KERF_BLEND_TRANSLUCENT;
+    case 0x6: /* TEX_EDGE */
+    case 0x7: /* TEX_INTER */
+    case 0xB: /* TEX_TERR */ return KERF_BLEND_CUTOUT;
+    default: return KERF_BLEND_OPAQUE;
+    }
+}
+
+kerf_blend kerf_render_blend(const kerf_render *render)
+{
+    enum { MODE_BITS = 0x01, MODE_MACRO = 0x04 };
+    uint32_t mode = render->priority >> 24, priority = render->priority & 0xFFFFFF;
+    uint32_t last = render->type[render->two_cycles && render->type[1] != KERF_NO_LINK];
+    if (mode == MODE_BITS)
+        return blend_of_bits(last);
+    if (mode == MODE_MACRO)
+        return blend_of_macro(last);
+    if (priority == KERF_RENDER_CUTOUT)
+        return KERF_BLEND_CUTOUT;
+    return priority && priority <= KERF_RENDER_TRANSLUCENT ? KERF_BLEND_TRANSLUCENT
+                                                           : KERF_BLEND_OPAQUE;
+}

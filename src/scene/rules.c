@@ -1,0 +1,100 @@
+/* The format's rules that a scene can break and still be read, drawn and converted. */
+#include "scene/combiner.h"
+#include "scene/tree.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_CHILDREN = 32, MAX_LIGHTS = 8, MAX_LAMPS = 7, MAX_TEXS = 2, MAX_WARNINGS = 20 };
+
+typedef struct rule_check {
+    const kerf_scene *scene;
+    bool strict;
+    kerf_error *error;
+    size_t broken;
+} rule_check;
+
+PRINTF_LIKE(4)
+static void broken(rule_check *c, const kerf_scene_node *node, const char *field,
+                   const char *format, ...)
+{
+    if (c->broken++ >= (c->strict ? 1 : MAX_WARNINGS))
+        return;
+    char cause[200], message[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    const char *kind = kerf_kind_name(node->kind);
+    snprintf(message, sizeof message, "%s list, %s %u, field %s: %s", kind, kind, node->index,
+             field, cause);
+    if (c->strict)
+        error_set(c->error, KERF_ERROR_BAD_INPUT, "%s", message);
+    else
+        host_report(scene_host(c->scene), KERF_WARNING, "%s", message);
+}
+
+static void check_mat(rule_check *c, const kerf_mat *mat)
+{
+    const kerf_scene *scene = c->scene;
+    if (mat->texs.count > MAX_TEXS)
+        broken(c, &mat->node, "tex_num", "links %u Texs, of at most %d", mat->texs.count, MAX_TEXS);
+    if (!mat_wants_light(mat))
+        return;
+    bool has_light = mat->shade & KERF_SHADE_LOCAL_LIGHT
+                         ? kerf_scene_get(scene, KERF_KIND_LIGHT, mat->light) ||
+                               mat->external_light.file != KERF_NO_LINK
+                         : scene->lights.count || scene->external_lights.count;
+    if (!has_light)
+        broken(c, &mat->node, "shade_type", "is lit, but the Scene has no Light for it");
+    uint32_t sources = mat->combiner.color[0];
+    if (mat->combiner.type != KERF_COMBINE_N64 && sources != KERF_NO_LINK &&
+        sources & KERF_SOURCE_VTX)
+        broken(c, &mat->node, "color_type0",
+               "uses vertex colour under lighting, which the console cannot do");
+}
+
+static void check_obj(rule_check *c, const kerf_obj *obj, uint8_t parent_count)
+{
+    if (obj->children.count > MAX_CHILDREN)
+        broken(c, &obj->node, "child_num", "has %u children, of at most %d", obj->children.count,
+               MAX_CHILDREN);
+    if (parent_count > 1)
+        broken(c, &obj->node, "parent_link", "it is linked more than once; only the first counts");
+}
+
+static void check_name(rule_check *c, const kerf_name *name)
+{
+    for (const char *at = name->text; *at; at++)
+        if (*at < '!' || *at > '~') {
+            broken(c, &name->node, "characters", "holds a space or something outside ASCII");
+            return;
+        }
+}
+
+kerf_status check_rules(const kerf_scene *scene, bool strict, kerf_error *error)
+{
+    uint8_t *parent_counts = tree_count_parents(scene);
+    if (!parent_counts)
+        return FAIL_NO_MEMORY(error);
+    rule_check c = {scene, strict, error, 0};
+    if (scene->lights.count > MAX_LIGHTS)
+        broken(&c, &scene->node, "light_link_num", "links %u Lights, of at most %d",
+               scene->lights.count, MAX_LIGHTS);
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_LIGHT); i++) {
+        const kerf_light *light = kerf_scene_get(scene, KERF_KIND_LIGHT, i);
+        if (light->lamps.count > MAX_LAMPS)
+            broken(&c, &light->node, "dir_light_num", "has %u lamps, of at most %d",
+                   light->lamps.count, MAX_LAMPS);
+    }
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_OBJ); i++)
+        check_obj(&c, kerf_scene_get(scene, KERF_KIND_OBJ, i), parent_counts[i]);
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_MAT); i++)
+        check_mat(&c, kerf_scene_get(scene, KERF_KIND_MAT, i));
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_NAME); i++)
+        check_name(&c, kerf_scene_get(scene, KERF_KIND_NAME, i));
+    memory_free(scene_host(scene), parent_counts);
+    if (!strict && c.broken > MAX_WARNINGS)
+        host_report(scene_host(scene), KERF_WARNING, "and %zu more", c.broken - MAX_WARNINGS);
+    return strict && c.broken ? KERF_ERROR_BAD_INPUT : KERF_OK;
+}
