@@ -1,0 +1,2 @@
+kerf_needs(TARGETS kerf_terrain)
+kerf_program(kerf-terrain SOURCES main.c dem_arguments.c mesh.c mesh_output.c USES kerf_terrain)

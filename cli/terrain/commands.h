@@ -1,0 +1,8 @@
+/* The subcommands of `kerf terrain`. Each takes the words after its name, and gives an exit code.
+ */
+#ifndef KERF_CLI_TERRAIN_COMMANDS_H
+#define KERF_CLI_TERRAIN_COMMANDS_H
+
+int run_mesh(char **words);
+
+#endif

@@ -1,0 +1,60 @@
+#include "dem_arguments.h"
+
+#include <sys/stat.h>
+
+double argument_positive(const arguments *line, bool zero_too)
+{
+    double value = argument_number(line);
+    if (value < 0 || (value == 0 && !zero_too))
+        usage_error(line, "--%s must be %s", line->current->name,
+                    zero_too ? "zero or more" : "above zero");
+    return value;
+}
+
+/* The operands are gathered at the start of the words already read, as getopt() does. */
+static void add_path(dem_arguments *self, const arguments *line)
+{
+    if (!self->paths)
+        self->paths = (const char **)line->rest - 1;
+    self->paths[self->path_count++] = line->value;
+}
+
+void dem_arguments_take(dem_arguments *self, const arguments *line, int id)
+{
+    kerf_dem_options *options = &self->options;
+    switch (id) {
+    case ARGUMENT_OPERAND: add_path(self, line); break;
+    case OPTION_NODATA:
+        options->has_nodata = true;
+        options->nodata = argument_number(line);
+        break;
+    case OPTION_FILL:
+        options->has_fill = true;
+        options->fill = argument_number(line);
+        break;
+    case OPTION_Z_SCALE:
+        options->z_scale = argument_number(line);
+        if (options->z_scale == 0)
+            usage_error(line, "--z-scale must not be zero");
+        break;
+    case OPTION_CELL_SIZE: options->cell_size = argument_positive(line, false); break;
+    default: break;
+    }
+}
+
+void dem_arguments_protect(const dem_arguments *self, const arguments *line, const char *output)
+{
+    struct stat written, read;
+    for (size_t i = 0; i < self->path_count && stat(output, &written) == 0; i++)
+        if (stat(self->paths[i], &read) == 0 && read.st_dev == written.st_dev &&
+            read.st_ino == written.st_ino)
+            usage_error(line, "the output would replace an input; give -o another name");
+}
+
+kerf_status dem_arguments_open(const dem_arguments *self, const kerf_host *host, kerf_dem **dem,
+                               kerf_error *error)
+{
+    kerf_dem_options options = self->options;
+    options.struct_size = sizeof options;
+    return kerf_dem_open(host, self->paths, self->path_count, &options, dem, error);
+}

@@ -1,0 +1,20 @@
+#include "commands.h"
+#include "common/arguments.h"
+
+static const char HELP[] = "Level-of-detail terrain from elevation data.\n"
+                           "\n"
+                           "usage: kerf terrain COMMAND [ARGUMENTS]\n"
+                           "\n"
+                           "  mesh     make one adaptive mesh within a vertical error\n"
+                           "\n"
+                           "'kerf terrain COMMAND --help' describes each, with examples.\n";
+
+int main(int count, char **words)
+{
+    static const subcommand commands[] = {
+        {"mesh", run_mesh},
+        {0},
+    };
+    arguments line = {.command = "kerf terrain", .help = HELP, .rest = words + (count > 0)};
+    return subcommand_run(&line, commands);
+}

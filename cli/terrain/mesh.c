@@ -1,0 +1,112 @@
+#include "base/text.h"
+#include "commands.h"
+#include "common/console.h"
+#include "dem_arguments.h"
+#include "mesh_output.h"
+
+#include <inttypes.h>
+
+static const char HELP[] =
+    "Makes one adaptive mesh that is nowhere farther than a given height from the samples.\n"
+    "\n"
+    "usage: kerf terrain mesh DEM... --max-error M -o OUT.glb|.obj|.stl [OPTIONS]\n"
+    "\n"
+    "  -o, --output FILE  the mesh; an STL is a closed solid, for printing\n"
+    "  --max-error M      the greatest vertical error, in metres\n"
+    "  --effort LEVEL     normal, or best: fewer triangles in several times the time\n"
+    "  --grid             x and y are the column and row, not metres from the "
+    "middle\n" DEM_OPTIONS_HELP
+    "  -j, --jobs N       threads; the mesh is the same (default: one a core)\n"
+    "  --json             print the counts as JSON\n"
+    "\n"
+    "examples:\n"
+    "  kerf terrain mesh N42E001.hgt.gz --max-error 10 -o andorra.glb\n"
+    "  kerf terrain mesh st_helens.tif --max-error 2 --z-scale 1.5 --effort best -o print.stl\n";
+
+enum { OPTION_MAX_ERROR = FIRST_OWN_OPTION, OPTION_EFFORT, OPTION_GRID, OPTION_JSON };
+
+typedef struct mesh_command {
+    dem_arguments input;
+    kerf_dem_mesh_options options;
+    const char *output;
+    bool json;
+} mesh_command;
+
+static mesh_command read_command(char **words, kerf_host *host)
+{
+    static const option options[] = {
+        {'o', "output", true},
+        {'j', "jobs", true},
+        {OPTION_MAX_ERROR, "max-error", true},
+        {OPTION_EFFORT, "effort", true},
+        {OPTION_GRID, "grid", false},
+        {OPTION_JSON, "json", false},
+        DEM_OPTIONS,
+        {0},
+    };
+    static const char *const efforts[] = {"normal", "best", NULL};
+    arguments line = {"kerf terrain mesh", HELP, options, words};
+    mesh_command command = {.options = {sizeof command.options, .max_error = -1}};
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        switch (id) {
+        case 'o': command.output = line.value; break;
+        case 'j': host->thread_count = argument_threads(&line); break;
+        case OPTION_MAX_ERROR: command.options.max_error = argument_positive(&line, true); break;
+        case OPTION_EFFORT: command.options.best_effort = argument_choice(&line, efforts); break;
+        case OPTION_GRID: command.options.grid = true; break;
+        case OPTION_JSON: command.json = true; break;
+        default: dem_arguments_take(&command.input, &line, id);
+        }
+    }
+    if (command.input.path_count == 0)
+        usage_error(&line, "name an elevation file");
+    if (command.options.max_error < 0)
+        usage_error(&line, "give the greatest error with --max-error");
+    if (!command.output || kerf_mesh_format_of(command.output) == KERF_MESH_UNKNOWN)
+        usage_error(&line, "give -o a file that ends in .glb, .obj or .stl");
+    dem_arguments_protect(&command.input, &line, command.output);
+    command.options.solid = kerf_mesh_format_of(command.output) == KERF_MESH_STL;
+    return command;
+}
+
+static void put_summary(buffer *out, const mesh_command *command, const kerf_mesh *mesh,
+                        double reached, kerf_dem_holes holes)
+{
+    if (!command->json) {
+        text_put_printable(out, command->output);
+        buffer_printf(out, ": %" PRIu32 " triangles, %" PRIu32 " vertices, within %.4g m\n",
+                      mesh->triangle_count, mesh->vertex_count, reached);
+        return;
+    }
+    buffer_printf(out,
+                  "{\"triangles\":%" PRIu32 ",\"vertices\":%" PRIu32 ",\"holes\":%" PRIu64
+                  ",\"filled_samples\":%" PRIu64 ",\"max_error\":",
+                  mesh->triangle_count, mesh->vertex_count, holes.count, holes.samples);
+    text_put_json_number(out, reached);
+    buffer_text(out, "}\n");
+}
+
+int run_mesh(char **words)
+{
+    console terminal;
+    console_open(&terminal);
+    terminal.activity = "meshing";
+    const kerf_host *host = &terminal.host;
+    mesh_command command = read_command(words, &terminal.host);
+
+    kerf_error error;
+    kerf_dem *dem;
+    kerf_mesh mesh = {0};
+    double reached = 0;
+    buffer summary = {.host = host};
+    kerf_status status = dem_arguments_open(&command.input, host, &dem, &error);
+    if (status == KERF_OK)
+        status = kerf_dem_mesh(host, dem, &command.options, &mesh, &reached, &error);
+    if (status == KERF_OK)
+        status = mesh_save(host, &mesh, command.output, &error);
+    if (status == KERF_OK)
+        put_summary(&summary, &command, &mesh, reached, kerf_dem_filled_holes(dem));
+    kerf_mesh_free(host, &mesh);
+    kerf_dem_close(dem);
+    return status == KERF_OK ? console_print(&terminal, &summary) : console_fail(&terminal, &error);
+}

@@ -1,0 +1,60 @@
+/** Elevation data, read through GDAL, and single adaptive meshes of it. */
+#ifndef KERF_DEM_H
+#define KERF_DEM_H
+
+#include <kerf/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One or more elevation files as one mosaic, in metres. Where files overlap, the finer wins.
+ *  Holes inside the data are filled; voids that reach its edge are not. It is read a window at a
+ *  time, in bounded memory, and threads may share it. */
+typedef struct kerf_dem kerf_dem;
+
+typedef struct kerf_dem_options {
+    size_t struct_size;
+    bool has_nodata, has_fill;
+    bool refuse_mixed_units; /**< Fail, where files in feet and in metres would be converted. */
+    double nodata;           /**< With has_nodata: one more stored value that means a void. */
+    double fill;      /**< With has_fill: the height wherever there is no data and no hole. */
+    double z_scale;   /**< Multiplies the files' heights. Default: 1. */
+    double cell_size; /**< Metres between samples, for files with no projection. Default: 1. */
+} kerf_dem_options;
+
+/** `options` may be NULL. Fails with KERF_ERROR_IO or _BAD_INPUT, naming the file, if one holds no
+ *  heights or all hold only voids. Unless GDAL_CACHEMAX is set, this limits GDAL's cache, which
+ *  the whole process shares, to 256 MB. GDAL's own memory does not come from `host`. */
+KERF_API kerf_status kerf_dem_open(const kerf_host *host, const char *const *paths,
+                                   size_t path_count, const kerf_dem_options *options,
+                                   kerf_dem **dem, kerf_error *error);
+/** Accepts NULL. */
+KERF_API void kerf_dem_close(kerf_dem *dem);
+
+typedef struct kerf_dem_holes {
+    uint64_t count, samples;
+} kerf_dem_holes;
+
+/** The holes filled so far. A hole is found when the data around it is first read. */
+KERF_API kerf_dem_holes kerf_dem_filled_holes(kerf_dem *dem);
+
+typedef struct kerf_dem_mesh_options {
+    size_t struct_size;
+    double max_error; /**< The greatest vertical distance from any sample. Default: none at all. */
+    bool best_effort; /**< Take several times as long, for fewer triangles. */
+    bool grid;        /**< x and y are the column and row, not metres from the middle. */
+    bool solid;       /**< Close the mesh with walls and a floor. */
+} kerf_dem_mesh_options;
+
+/** Makes one mesh of all the data; the same at any thread count. `reached_error`, which may be
+ *  NULL, gets its greatest error. On KERF_OK, pass `mesh` to kerf_mesh_free(). */
+KERF_API kerf_status kerf_dem_mesh(const kerf_host *host, kerf_dem *dem,
+                                   const kerf_dem_mesh_options *options, kerf_mesh *mesh,
+                                   double *reached_error, kerf_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,180 @@
+#include "terrain/dem.h"
+
+#include "terrain/dem_blocks.h"
+#include "terrain/dem_file.h"
+#include "terrain/dem_layout.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MAX_FILES = 1 << 19 };
+
+static const dem_crs *system_of(const kerf_dem *dem, const dem_file *file)
+{
+    return &dem->systems.items[file->crs];
+}
+
+static kerf_status check_agrees(const kerf_dem *dem, const dem_file *first, const dem_file *file,
+                                kerf_error *error)
+{
+    const dem_crs *crs = system_of(dem, file), *first_crs = system_of(dem, first);
+    bool unplaced = crs->placement == DEM_UNPLACED;
+    if (!file->has_transform || !first->has_transform ||
+        unplaced != (first_crs->placement == DEM_UNPLACED))
+        return FAIL(
+            error, KERF_ERROR_BAD_INPUT,
+            "%s: it has no georeference, so it has no place among the other files",
+            (!file->has_transform || (first->has_transform && unplaced) ? file : first)->path);
+    if (fabs(crs->radius / first_crs->radius - 1) > 0.02)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "%s: it lies on a body of radius %.0f m, but %s on one of %.0f m", file->path,
+                    crs->radius, first->path, first_crs->radius);
+    if (dem->options.refuse_mixed_units && fabs(file->unit / first->unit - 1) > 1e-4)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "%s: its heights are in a unit of %g m, but those of %s in a unit of %g m. "
+                    "Convert the files to one unit",
+                    file->path, file->unit, first->path, first->unit);
+    return KERF_OK;
+}
+
+static void report_assumptions(const kerf_dem *dem)
+{
+    for (size_t i = 0; i < dem->files.count; i++) {
+        const dem_file *file = &dem->files.items[i];
+        if (file->unit != 1) {
+            host_report(&dem->host, KERF_NOTICE,
+                        "%s: heights are converted to metres, at %g m a unit", file->path,
+                        file->unit);
+            break;
+        }
+    }
+    const dem_file *first = &dem->files.items[0];
+    const dem_crs *crs = system_of(dem, first);
+    if (crs->placement == DEM_GEOGRAPHIC && !crs->wkt)
+        host_report(&dem->host, KERF_NOTICE,
+                    "%s: no projection; assuming a cell size of %g degrees on the Earth "
+                    "(--cell-size sets it in metres)",
+                    first->path, fabs(first->to_crs.xx));
+    if (crs->wkt && dem->options.cell_size > 0)
+        host_report(&dem->host, KERF_WARNING,
+                    "%s: the given cell size is not used, since the file states its own",
+                    first->path);
+}
+
+static kerf_status find_a_height(kerf_dem *dem, dem_file *file, block_scratch *scratch, bool *found,
+                                 kerf_error *error)
+{
+    for (int64_t y = 0; y < file->window.height; y += BLOCK_SIDE)
+        for (int64_t x = 0; x < file->window.width; x += BLOCK_SIDE) {
+            dem_window window = {x, y, MIN(BLOCK_SIDE, file->window.width - x),
+                                 MIN(BLOCK_SIDE, file->window.height - y)};
+            TRY(dem_file_read(dem, file, window, scratch->heights, scratch->mask, error));
+            for (int64_t i = 0; i < window.width * window.height; i++)
+                *found |= !isnan(scratch->heights[i]);
+            if (*found)
+                return KERF_OK;
+        }
+    return KERF_OK;
+}
+
+static kerf_status check_has_heights(kerf_dem *dem, kerf_error *error)
+{
+    block_scratch *scratch = memory_allocate(&dem->host, 1, sizeof *scratch);
+    kerf_status status = scratch ? KERF_OK : FAIL_NO_MEMORY(error);
+    bool found = false;
+    for (size_t i = 0; i < dem->files.count && status == KERF_OK && !found; i++)
+        status = find_a_height(dem, &dem->files.items[i], scratch, &found, error);
+    memory_free(&dem->host, scratch);
+    if (status == KERF_OK && !found)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s: no heights, only voids (nodata)%s",
+                    dem->files.items[0].path, dem->files.count > 1 ? ", as in all the files" : "");
+    return status;
+}
+
+static kerf_status assemble(kerf_dem *dem, const char *const *paths, size_t count,
+                            kerf_error *error)
+{
+    dem_start_gdal();
+    for (size_t i = 0; i < count; i++) {
+        TRY(dem_file_add(dem, paths[i], error));
+        if (i > 0)
+            TRY(check_agrees(dem, &dem->files.items[0], &dem->files.items[i], error));
+    }
+    TRY(dem_make_layers(dem, error));
+    const dem_crs *finest = system_of(dem, &dem->files.items[0]);
+    dem->is_placed = finest->placement != DEM_UNPLACED;
+    dem->radius = finest->radius;
+    if (dem->is_placed)
+        TRY(dem_find_bounds(dem, error));
+    TRY(check_has_heights(dem, error));
+    report_assumptions(dem);
+    return KERF_OK;
+}
+
+kerf_status kerf_dem_open(const kerf_host *given, const char *const *paths, size_t path_count,
+                          const kerf_dem_options *given_options, kerf_dem **result,
+                          kerf_error *error)
+{
+    kerf_host host = host_resolve(given);
+    kerf_dem_options options;
+    sized_struct_read(&options, sizeof options, given_options);
+    options.z_scale = options.z_scale == 0 ? 1 : options.z_scale;
+    *result = NULL;
+    if (path_count == 0 || path_count > MAX_FILES)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "a mosaic takes from 1 to %d files", MAX_FILES);
+    if (!isfinite(options.z_scale) || !(fabs(options.fill) < 1e9) ||
+        !(options.cell_size >= 0 && options.cell_size < 1e9))
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the scale, fill or cell size is out of range");
+
+    kerf_dem *dem = memory_zeroed(&host, 1, sizeof *dem);
+    if (!dem)
+        return FAIL_NO_MEMORY(error);
+    dem->host = host;
+    dem->options = options;
+    monitor_init(&dem->monitor);
+    kerf_status status = assemble(dem, paths, path_count, error);
+    if (status == KERF_OK)
+        *result = dem;
+    else
+        kerf_dem_close(dem);
+    return status;
+}
+
+void kerf_dem_close(kerf_dem *dem)
+{
+    if (!dem)
+        return;
+    kerf_host host = dem->host;
+    for (size_t i = 0; i < dem->files.count; i++) {
+        dem_file_close(dem, &dem->files.items[i]);
+        memory_free(&host, dem->files.items[i].path);
+        memory_free(&host, dem->files.items[i].gdal_name);
+    }
+    for (size_t i = 0; i < dem->systems.count; i++)
+        memory_free(&host, dem->systems.items[i].wkt);
+    ARRAY_FREE(&host, &dem->files);
+    ARRAY_FREE(&host, &dem->systems);
+    ARRAY_FREE(&host, &dem->layers);
+    key_map_free(&host, &dem->counted_blocks);
+    monitor_destroy(&dem->monitor);
+    memory_free(&host, dem);
+}
+
+kerf_dem_holes kerf_dem_filled_holes(kerf_dem *dem)
+{
+    monitor_lock(&dem->monitor);
+    kerf_dem_holes holes = dem->holes;
+    monitor_unlock(&dem->monitor);
+    return holes;
+}
+
+void dem_report_holes(const kerf_host *host, kerf_dem *dem)
+{
+    kerf_dem_holes holes = kerf_dem_filled_holes(dem);
+    /* A reader of part of the data may have met a hole, but not the sample that counts it. */
+    uint64_t count = MAX(holes.count, 1);
+    if (holes.samples)
+        host_report(host, KERF_NOTICE,
+                    "filled %" PRIu64 " void sample%s in %" PRIu64 " hole%s inside the data",
+                    holes.samples, holes.samples == 1 ? "" : "s", count, count == 1 ? "" : "s");
+}

@@ -1,0 +1,160 @@
+#include "terrain/dem_crs.h"
+
+#include "geom/vector.h"
+
+#include <cpl_conv.h>
+#include <ogr_srs_api.h>
+#include <string.h>
+
+static const double EARTH_POLAR_RADIUS = 6356752.314245;
+/* Finer than any grid in metres, and a tenth of a degree passes. */
+static const double LARGEST_CELL_IN_DEGREES = 0.1;
+
+static bool is_earth(double radius)
+{
+    return fabs(radius / EARTH_RADIUS - 1) < 0.005;
+}
+
+/* ASCII grids often come without their .prj. */
+static bool looks_like_degrees(const dem_file *file)
+{
+    const map2 *map = &file->to_crs;
+    double span = fabs(map->xx) * (double)file->window.width;
+    double last_y = map->y0 + map->yy * (double)(file->window.height - 1);
+    bool starts_at_zero = map->x0 >= 0 && map->x0 <= fabs(map->xx) && fmin(map->y0, last_y) >= 0;
+    bool is_fine = fabs(map->xx) < LARGEST_CELL_IN_DEGREES && !starts_at_zero;
+    bool is_global = fabs(span - 360) <= fabs(map->xx) && map->y0 * last_y < 0;
+    return file->has_transform && fabs(map->x0) <= 360 && span < 361 && fabs(map->y0) < 90.001 &&
+           fabs(last_y) < 90.001 && (is_fine || is_global);
+}
+
+static dem_crs assumed_system(const kerf_dem *dem, const dem_file *file)
+{
+    dem_crs crs = {.unit = 1, .radius = EARTH_RADIUS, .polar_radius = EARTH_POLAR_RADIUS};
+    if (dem->options.cell_size > 0) {
+        const dem_file *first = &dem->files.items[0];
+        crs.unit = dem->options.cell_size / sqrt(fabs(map2_determinant(&first->to_crs)));
+    } else if (looks_like_degrees(file)) {
+        crs.placement = DEM_GEOGRAPHIC;
+        crs.is_degrees = true;
+    }
+    return crs;
+}
+
+static dem_crs stated_system(OGRSpatialReferenceH reference)
+{
+    dem_crs crs = {.placement = OSRIsProjected(reference) ? DEM_PROJECTED : DEM_GEOGRAPHIC,
+                   .radius = OSRGetSemiMajor(reference, NULL),
+                   .polar_radius = OSRGetSemiMinor(reference, NULL)};
+    if (crs.placement == DEM_PROJECTED) {
+        crs.unit = OSRGetLinearUnits(reference, NULL);
+        return crs;
+    }
+    crs.unit = OSRGetAngularUnits(reference, NULL) / RADIANS_PER_DEGREE;
+    if (fabs(crs.unit - 1) < 1e-9)
+        crs.unit = 1;
+    /* Datums on WGS 84's or GRS 80's ellipsoid agree to a metre or two. */
+    crs.is_degrees = crs.unit == 1 && OSRGetPrimeMeridian(reference, NULL) == 0 &&
+                     (crs.radius == EARTH_RADIUS || !is_earth(crs.radius));
+    return crs;
+}
+
+static bool same_system(const dem_crs *known, const dem_crs *crs, const char *wkt,
+                        OGRSpatialReferenceH reference)
+{
+    if (known->placement != crs->placement || known->radius != crs->radius)
+        return false;
+    if (crs->placement == DEM_UNPLACED || (known->is_degrees && crs->is_degrees))
+        return true;
+    if (!known->wkt || !wkt)
+        return false;
+    if (strcmp(known->wkt, wkt) == 0)
+        return true;
+    static const char *const options[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", NULL};
+    OGRSpatialReferenceH other = OSRNewSpatialReference(known->wkt);
+    bool same = other && OSRIsSameEx(other, reference, options);
+    OSRRelease(other);
+    return same;
+}
+
+static bool find_or_add(kerf_dem *dem, dem_crs crs, const char *wkt, OGRSpatialReferenceH reference,
+                        uint32_t *index)
+{
+    for (*index = 0; *index < dem->systems.count; ++*index)
+        if (same_system(&dem->systems.items[*index], &crs, wkt, reference))
+            return true;
+    if (!ARRAY_RESERVE(&dem->host, &dem->systems, 1))
+        return false;
+    crs.wkt = wkt ? memory_copy(&dem->host, wkt, strlen(wkt) + 1) : NULL;
+    dem->systems.items[dem->systems.count++] = crs;
+    return !wkt || crs.wkt;
+}
+
+kerf_status dem_crs_assign(kerf_dem *dem, dem_file *file, void *reference, kerf_error *error)
+{
+    static const char *const options[] = {"FORMAT=WKT2_2019", NULL};
+    char *wkt = NULL;
+    bool stated = reference && (OSRIsProjected(reference) || OSRIsGeographic(reference));
+    dem_crs crs = stated ? stated_system(reference) : assumed_system(dem, file);
+    if (stated)
+        OSRExportToWktEx(reference, &wkt, options);
+    bool added = find_or_add(dem, crs, wkt, reference, &file->crs);
+    CPLFree(wkt);
+    return added ? KERF_OK : FAIL_NO_MEMORY(error);
+}
+
+static OGRSpatialReferenceH degrees_for(const dem_crs *crs, OGRSpatialReferenceH own)
+{
+    if (!is_earth(crs->radius))
+        return OSRCloneGeogCS(own);
+    OGRSpatialReferenceH degrees = OSRNewSpatialReference(NULL);
+    OSRSetWellKnownGeogCS(degrees, "WGS84");
+    return degrees;
+}
+
+static void *make_transform(const dem_crs *crs, bool to_degrees)
+{
+    OGRSpatialReferenceH own = crs->wkt ? OSRNewSpatialReference(crs->wkt) : NULL;
+    OGRSpatialReferenceH degrees = own ? degrees_for(crs, own) : NULL;
+    void *transform = NULL;
+    if (degrees) {
+        OSRSetAxisMappingStrategy(own, OAMS_TRADITIONAL_GIS_ORDER);
+        OSRSetAxisMappingStrategy(degrees, OAMS_TRADITIONAL_GIS_ORDER);
+        transform = to_degrees ? OCTNewCoordinateTransformation(own, degrees)
+                               : OCTNewCoordinateTransformation(degrees, own);
+        OSRRelease(degrees);
+    }
+    if (own)
+        OSRRelease(own);
+    return transform;
+}
+
+bool dem_project(dem_projection *projection, const dem_crs *crs, bool to_degrees, size_t count,
+                 double *x, double *y)
+{
+    enum { BATCH = 1024 };
+    if (crs->is_degrees)
+        return true;
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    void **transform = &projection->transforms[to_degrees];
+    if (!*transform)
+        *transform = make_transform(crs, to_degrees);
+    for (size_t start = 0; start < count; start += BATCH) {
+        int size = (int)MIN(BATCH, count - start), succeeded[BATCH] = {0};
+        if (*transform)
+            OCTTransformEx(*transform, size, x + start, y + start, NULL, succeeded);
+        for (int i = 0; i < size; i++)
+            if (!succeeded[i] || !isfinite(x[start + i] + y[start + i]))
+                x[start + i] = y[start + i] = NAN;
+    }
+    CPLPopErrorHandler();
+    return *transform != NULL;
+}
+
+void dem_projection_close(dem_projection *projection)
+{
+    for (int i = 0; i < 2; i++)
+        if (projection->transforms[i])
+            OCTDestroyCoordinateTransformation(projection->transforms[i]);
+    *projection = (dem_projection){0};
+}

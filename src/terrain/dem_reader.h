@@ -1,0 +1,42 @@
+/* Reading heights from a mosaic. Each thread has a reader of its own; what it gives does not depend
+ * on what it has read before. Heights are in metres, with holes filled, and NaN where there is
+ * none.
+ */
+#ifndef KERF_TERRAIN_DEM_READER_H
+#define KERF_TERRAIN_DEM_READER_H
+
+#include "terrain/dem.h"
+
+/* In place of a layer's number: longitude and latitude. On the Earth they are WGS 84's. */
+#define DEM_DEGREES UINT32_MAX
+
+typedef struct dem_reader dem_reader;
+
+/* The `reader_count` readers that are open at once share about 200 MB of cache between them. */
+kerf_status dem_reader_open(kerf_dem *dem, uint32_t reader_count, dem_reader **reader,
+                            kerf_error *error);
+/* Accepts NULL. */
+void dem_reader_close(dem_reader *reader);
+
+/* Converts points, in place, from one layer's coordinates to another's; NaN if they have no image.
+ * A longitude goes to the turn that lies nearest to the layer. */
+kerf_status dem_convert(dem_reader *reader, uint32_t from, uint32_t to, size_t count, double *x,
+                        double *y, kerf_error *error);
+
+/* The samples of one layer, row by row, without the user's fill. */
+kerf_status dem_read_layer(dem_reader *reader, uint32_t layer, dem_window window, float *heights,
+                           kerf_error *error);
+
+/* Heights at points in the coordinates of `from`: bilinear, from the finest of the first
+ * `layer_count` layers that has data there. A sample holds for half a cell around it. */
+kerf_status dem_sample_layers(dem_reader *reader, uint32_t layer_count, uint32_t from, size_t count,
+                              const double *x, const double *y, float *heights, kerf_error *error);
+
+/* Likewise from all layers, and with the user's fill. */
+kerf_status dem_sample(dem_reader *reader, uint32_t from, size_t count, const double *x,
+                       const double *y, float *heights, kerf_error *error);
+
+/* What dem_sample() gives on a window of the finest layer's lattice, but faster. */
+kerf_status dem_read(dem_reader *reader, dem_window window, float *heights, kerf_error *error);
+
+#endif
