@@ -1,1 +1,1 @@
-kerf_program(kerf SOURCES main.c sibling.c)
+kerf_program(kerf SOURCES main.c check.c sibling.c USES kerf_verify)

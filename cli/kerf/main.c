@@ -1,3 +1,4 @@
+#include "commands.h"
 #include "common/arguments.h"
 #include "sibling.h"
 
@@ -6,6 +7,7 @@ static const char HELP[] =
     "\n"
     "usage: kerf COMMAND [ARGUMENTS]\n"
     "\n"
+    "  check     judge the nodes of Doom maps, whoever built them\n"
     "  terrain   build, query and tile level-of-detail terrain\n"
     "  scene     convert, list and hit-test NIFF and glTF scenes\n"
     "  view      draw a terrain, a scene or a Doom map\n"
@@ -30,6 +32,7 @@ static int run_view(char **words)
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
+        {"check", run_check},
         {"terrain", run_terrain},
         {"scene", run_scene},
         {"view", run_view},

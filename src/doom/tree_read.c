@@ -25,9 +25,9 @@ static bool find_ordinary(const wad_map *map, stored_tree *found)
     if (find_extended(map, LUMP_SSECTORS, found))
         return false;
     if (span_starts_with(nodes, DEEP_SIGNATURE, sizeof DEEP_SIGNATURE - 1))
-        *found = (stored_tree){STORED_DEEP, LUMP_NODES, "deep", "DeePBSP"};
+        *found = (stored_tree){STORED_DEEP, LUMP_NODES, "deep", "DeePBSP", true};
     else
-        *found = (stored_tree){STORED_VANILLA, LUMP_NODES, "vanilla", "vanilla"};
+        *found = (stored_tree){STORED_VANILLA, LUMP_NODES, "vanilla", "vanilla", true};
     return nodes.size || map_bytes(map, LUMP_SSECTORS).size || map_bytes(map, LUMP_SEGS).size;
 }
 
@@ -44,8 +44,8 @@ size_t tree_find_stored(const wad_map *map, stored_tree found[MAX_STORED_TREES])
     count += find_extended(map, LUMP_SSECTORS, &found[count]);
     if (map_bytes(map, LUMP_GL_SEGS).size || map_bytes(map, LUMP_GL_SSECT).size) {
         int version = gl_lumps_version(map);
-        found[count++] =
-            (stored_tree){STORED_GL_LUMPS, LUMP_GL_NODES, GL_FORMATS[version], GL_TITLES[version]};
+        found[count++] = (stored_tree){STORED_GL_LUMPS, LUMP_GL_NODES, GL_FORMATS[version],
+                                       GL_TITLES[version], version == 1};
     }
     return count;
 }

@@ -13,9 +13,10 @@ typedef enum stored_layout {
 
 typedef struct stored_tree {
     stored_layout layout;
-    map_lump lump;      /* The one that holds the nodes. */
-    const char *format; /* As `kerf nodes --format` names it, or "gl1" or "gl3". */
-    const char *title;  /* Such as "vanilla", "XGL3" or "GL V5". */
+    map_lump lump;       /* The one that holds the nodes. */
+    const char *format;  /* As `kerf nodes --format` names it, or "gl1" or "gl3". */
+    const char *title;   /* Such as "vanilla", "XGL3" or "GL V5". */
+    bool whole_vertices; /* Its new vertices are rounded to whole units. */
 } stored_tree;
 
 enum { MAX_STORED_TREES = 4 };
@@ -32,5 +33,8 @@ size_t tree_find_stored(const wad_map *map, stored_tree found[MAX_STORED_TREES])
  * Damage is KERF_ERROR_BAD_INPUT, and *place, which may be NULL, is then as near it as is known. */
 kerf_status tree_read(const level *map, const stored_tree *stored, kerf_bsp **tree,
                       kerf_point *place, kerf_error *error);
+
+/* In 1/65536 of a turn. Only STORED_VANILLA and STORED_DEEP segs have one. */
+uint16_t stored_seg_angle(const level *map, const stored_tree *stored, uint32_t seg);
 
 #endif

@@ -1,0 +1,128 @@
+/* Whether each block of the BLOCKMAP lists every line that passes through it. */
+#include "verify/checks.h"
+
+enum { HEADER_WORDS = 4, END_OF_LIST = 0xFFFF, BLOCK_SIZE = 128 };
+
+/* A line that only touches a block, at a corner or with its end, does not pass through it. */
+static const double LEAST_PASSAGE = 1e-6;
+/* Builders that work in whole numbers miss corners that a line clips by less than this. */
+static const double NOTICEABLE_PASSAGE = 1;
+
+typedef struct stored_blockmap {
+    const uint8_t *data;
+    size_t words;
+    kerf_point origin;
+    int64_t columns, rows;
+} stored_blockmap;
+
+static uint16_t word_at(const stored_blockmap *self, size_t index)
+{
+    return load_u16le(self->data + 2 * index);
+}
+
+static kerf_point block_corner(const stored_blockmap *self, int64_t column, int64_t row)
+{
+    return (kerf_point){self->origin.x + (double)(column * BLOCK_SIZE),
+                        self->origin.y + (double)(row * BLOCK_SIZE)};
+}
+
+typedef enum list_state { LIST_ENDLESS, LIST_SOUND, LIST_PAST_LINES } list_state;
+
+/* Lists may overlap, so the state of one starting at any word is worked out once, from the back. */
+static bool lists_are_sound(const stored_blockmap *self, const level *map, findings *found)
+{
+    uint8_t *states = findings_scratch(found, self->words + 1, 1);
+    if (!states)
+        return false;
+    for (size_t i = self->words; i-- > 0;) {
+        uint16_t word = word_at(self, i);
+        states[i] = word == END_OF_LIST        ? LIST_SOUND
+                    : word >= map->lines.count ? LIST_PAST_LINES
+                                               : states[i + 1];
+    }
+    list_state state = LIST_SOUND;
+    for (int64_t block = 0; block < self->columns * self->rows && state == LIST_SOUND; block++) {
+        size_t start = word_at(self, HEADER_WORDS + (size_t)block);
+        state = states[MIN(start, self->words)];
+        kerf_point place = block_corner(self, block % self->columns, block / self->columns);
+        if (state != LIST_SOUND)
+            findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, place),
+                         "BLOCKMAP's list for the block at " PLACE " %s. Engines may crash when "
+                         "anything moves there.",
+                         XY(place),
+                         state == LIST_ENDLESS ? "runs past the end of the lump"
+                                               : "names a linedef that the map does not have");
+    }
+    memory_free(map->host, states);
+    return state == LIST_SOUND;
+}
+
+static bool block_lists(const stored_blockmap *self, int64_t column, int64_t row, uint32_t line)
+{
+    if (column < 0 || column >= self->columns || row < 0 || row >= self->rows)
+        return false;
+    size_t at = word_at(self, HEADER_WORDS + (size_t)(row * self->columns + column));
+    while (word_at(self, at) != END_OF_LIST && word_at(self, at) != line)
+        at++;
+    return word_at(self, at) != END_OF_LIST;
+}
+
+static void check_line(const stored_blockmap *self, const level *map, uint32_t line,
+                       findings *found)
+{
+    const level_line *item = &map->lines.items[line];
+    kerf_point from = line_end(map, item, 0), to = line_end(map, item, 1);
+    ruler wall = ruler_between(from, to);
+    square_walk walk =
+        square_walk_start((kerf_point){(from.x - self->origin.x) / BLOCK_SIZE,
+                                       (from.y - self->origin.y) / BLOCK_SIZE},
+                          (kerf_point){(to.x - from.x) / BLOCK_SIZE, (to.y - from.y) / BLOCK_SIZE});
+    square_walk worst = walk;
+    double longest = 0;
+    for (; walk.enters < 1; square_walk_next(&walk)) {
+        double passage = (MIN(walk.leaves, 1) - walk.enters) * wall.length;
+        if (passage > MAX(longest, LEAST_PASSAGE) &&
+            !block_lists(self, walk.column, walk.row, line)) {
+            longest = passage;
+            worst = walk;
+        }
+    }
+    if (longest == 0)
+        return;
+    kerf_point place = ruler_point(wall, worst.enters * wall.length + longest / 2, 0);
+    kerf_finding finding = finding_at(KERF_FINDING_UNLISTED, place);
+    finding.line = line;
+    bool meant = item->effects & EFFECT_NOT_IN_BLOCKMAP;
+    bool slight = longest < NOTICEABLE_PASSAGE;
+    findings_add(
+        found, meant || slight ? WARNING : FAULT, finding,
+        "%s, runs for %.3g units through the block at " PLACE ", which does not list it%s. %s",
+        level_line_label(map, line).text, longest, XY(block_corner(self, worst.column, worst.row)),
+        meant ? ", as its special or tag asks" : "",
+        slight ? "Only a shot at that very point could pass through it."
+               : "Players or shots may pass through it there.");
+}
+
+void check_blockmap(const level *map, findings *found)
+{
+    byte_span bytes = map_bytes(map->map, LUMP_BLOCKMAP);
+    if (bytes.size == 0)
+        return;
+    stored_blockmap stored = {bytes.data, bytes.size / 2, line_end(map, &map->lines.items[0], 0)};
+    if (stored.words >= HEADER_WORDS) {
+        stored.origin = (kerf_point){load_i16le(bytes.data), load_i16le(bytes.data + 2)};
+        stored.columns = word_at(&stored, 2);
+        stored.rows = word_at(&stored, 3);
+    }
+    if ((int64_t)stored.words < HEADER_WORDS + stored.columns * stored.rows) {
+        findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, stored.origin),
+                     "BLOCKMAP ends after %zu bytes, before its blocks do. Engines crash, or let "
+                     "players through walls.",
+                     bytes.size);
+        return;
+    }
+    if (!lists_are_sound(&stored, map, found))
+        return;
+    for (uint32_t line = 0; line < map->lines.count; line++)
+        check_line(&stored, map, line, found);
+}

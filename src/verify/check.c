@@ -1,0 +1,205 @@
+#include "doom/source.h"
+#include "verify/checks.h"
+
+#include <stdatomic.h>
+
+/* Whole-unit vertices move by up to 0.71, and both ends of a seg may. */
+static const double WHOLE_UNIT_SLACK = 1.5, FRACTIONAL_SLACK = 0.1;
+
+/* What a kerf_checked_map points to. */
+typedef struct map_result {
+    char name[sizeof((source_map){0}).label];
+    findings found;
+    kerf_checked_tree trees[MAX_STORED_TREES];
+    kerf_render_survey survey;
+    kerf_error error;
+} map_result;
+
+typedef struct owned_report {
+    kerf_check_report report; /* First, so that the two share an address. */
+    kerf_host host;
+    kerf_checked_map *maps;
+    map_result *results;
+} owned_report;
+
+typedef struct check_job {
+    owned_report *owned;
+    kerf_check_options options;
+    source input;
+    task_pool pool;
+} check_job;
+
+static void check_tree(const tree_case *subject, kerf_checked_tree *sizes)
+{
+    size_t first_fault = subject->found->lists[FAULT].count;
+    check_coverage(subject, sizes);
+    check_subsectors(subject);
+    check_nodes(subject);
+    check_places(subject);
+    check_freshness(subject, first_fault);
+}
+
+/* Gives the tree, or NULL if it is broken. */
+static kerf_bsp *load_and_check(const line_grid *grid, const stored_tree *stored, findings *found,
+                                kerf_checked_tree *sizes)
+{
+    *sizes = (kerf_checked_tree){.format = stored->title};
+    kerf_bsp *tree;
+    kerf_point place;
+    kerf_error damage;
+    kerf_status status = tree_read(grid->map, stored, &tree, &place, &damage);
+    found->failed |= status == KERF_ERROR_NO_MEMORY;
+    if (status == KERF_OK) {
+        double slack = stored->whole_vertices ? WHOLE_UNIT_SLACK : FRACTIONAL_SLACK;
+        check_tree(&(tree_case){grid->map, grid, stored, tree, slack, found}, sizes);
+    } else if (!found->failed) {
+        findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, place),
+                     "%s, near " PLACE ". Engines crash or lose part of the map. The nodes are "
+                     "damaged, or stale after an edit: build them again.",
+                     damage.message, XY(place));
+    }
+    return tree;
+}
+
+/* Gives the first tree, if it is whole. */
+static kerf_bsp *check_trees(const line_grid *grid, map_result *result, kerf_checked_map *checked)
+{
+    findings *found = &result->found;
+    stored_tree stored[MAX_STORED_TREES];
+    size_t count = tree_find_stored(grid->map->map, stored);
+    checked->format = count ? stored[count - 1].format : "none";
+    checked->tree_count = count;
+    if (count == 0)
+        findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, grid->lines[0].start),
+                     "the map has no nodes, and most engines will not start it. 'kerf nodes' "
+                     "builds them.");
+    kerf_bsp *first = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        found->tree = i;
+        found->tree_title = i ? stored[i].title : NULL;
+        kerf_bsp *tree = load_and_check(grid, &stored[i], found, &result->trees[i]);
+        if (i == 0)
+            first = tree;
+        else
+            kerf_bsp_free(tree);
+    }
+    found->tree = 0;
+    found->tree_title = NULL;
+    return first;
+}
+
+static kerf_status check_level(check_job *job, const line_grid *grid, size_t index, uint32_t worker)
+{
+    map_result *result = &job->owned->results[index];
+    kerf_checked_map *checked = &job->owned->maps[index];
+    findings *found = &result->found;
+    checked->lines = (uint32_t)grid->map->lines.count;
+    kerf_bsp *tree = check_trees(grid, result, checked);
+    check_blockmap(grid->map, found);
+    check_reject(grid, found);
+    check_sizes(grid, tree, found);
+    kerf_status status = KERF_OK;
+    (void)worker;
+    kerf_bsp_free(tree);
+    return status == KERF_OK && found->failed ? FAIL_NO_MEMORY(&result->error) : status;
+}
+
+static void check_map(void *context, size_t index, uint32_t worker)
+{
+    check_job *job = context;
+    const kerf_host *host = &job->owned->host;
+    const source_map *chosen = &job->input.maps.items[index];
+    map_result *result = &job->owned->results[index];
+    kerf_error *error = &result->error;
+    memcpy(result->name, chosen->label, sizeof result->name);
+    result->found.host = host;
+    if (!host_progress(host, (double)index / (double)job->input.maps.count)) {
+        (void)FAIL_CANCELLED(error);
+        return;
+    }
+    level map;
+    line_grid grid = {0};
+    kerf_status status = level_read(host, chosen->map, &map, error);
+    if (status == KERF_OK)
+        status = line_grid_build(&map, &grid) ? check_level(job, &grid, index, worker)
+                                              : FAIL_NO_MEMORY(error);
+    error->status = status;
+    line_grid_free(&grid);
+    level_free(&map);
+}
+
+static kerf_status gather(owned_report *owned, kerf_error *error)
+{
+    for (size_t i = 0; i < owned->report.map_count; i++) {
+        const map_result *result = &owned->results[i];
+        kerf_status status = result->error.status;
+        if (status != KERF_OK)
+            return FAIL(error, status, "%s: %s", result->name, result->error.message);
+        kerf_checked_map *map = &owned->maps[i];
+        map->name = result->name;
+        map->trees = result->trees;
+        map->faults = result->found.lists[FAULT].items;
+        map->fault_count = result->found.lists[FAULT].count;
+        map->warnings = result->found.lists[WARNING].items;
+        map->warning_count = result->found.lists[WARNING].count;
+        map->omitted = result->found.omitted;
+        owned->report.fault_count += map->fault_count;
+        owned->report.warning_count += map->warning_count;
+    }
+    return KERF_OK;
+}
+
+static kerf_status check_file(check_job *job, byte_span file, kerf_error *error)
+{
+    owned_report *owned = job->owned;
+    const kerf_host *host = &owned->host;
+    TRY(source_open(host, file, job->options.maps, job->options.map_count, &job->input, error));
+    size_t count = job->input.maps.count;
+    owned->maps = memory_zeroed(host, count, sizeof *owned->maps);
+    owned->results = memory_zeroed(host, count, sizeof *owned->results);
+    if (!owned->maps || !owned->results)
+        return FAIL_NO_MEMORY(error);
+    owned->report = (kerf_check_report){.maps = owned->maps, .map_count = count};
+    task_pool_open(&job->pool, host);
+    task_pool_run(&job->pool, 0, check_map, job, count);
+    task_pool_close(&job->pool);
+    return gather(owned, error);
+}
+
+kerf_status kerf_check(const kerf_host *host, const void *file, size_t size,
+                       const kerf_check_options *options, kerf_check_report **report,
+                       kerf_error *error)
+{
+    if (!report || (!file && size))
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "kerf_check() needs a file and a place for its report");
+    *report = NULL;
+    kerf_host resolved = host_resolve(host);
+    check_job job = {.owned = memory_zeroed(&resolved, 1, sizeof *job.owned)};
+    if (!job.owned)
+        return FAIL_NO_MEMORY(error);
+    job.owned->host = resolved;
+    sized_struct_read(&job.options, sizeof job.options, options);
+    kerf_status status = check_file(&job, (byte_span){file, size}, error);
+    source_close(&job.input);
+    if (status == KERF_OK)
+        *report = &job.owned->report;
+    else
+        kerf_check_free(&job.owned->report);
+    return status;
+}
+
+void kerf_check_free(kerf_check_report *report)
+{
+    if (!report)
+        return;
+    owned_report *owned = (owned_report *)report;
+    kerf_host host = owned->host;
+    for (size_t i = 0; i < report->map_count; i++) {
+        findings_free(&owned->results[i].found);
+        memory_free(&host, (kerf_render_spot *)owned->results[i].survey.spots);
+    }
+    memory_free(&host, owned->maps);
+    memory_free(&host, owned->results);
+    memory_free(&host, owned);
+}

@@ -1,0 +1,61 @@
+/* The checks, one file each. They add to the findings and return nothing. */
+#ifndef KERF_VERIFY_CHECKS_H
+#define KERF_VERIFY_CHECKS_H
+
+#include "base/tasks.h"
+#include "doom/tree_read.h"
+#include "verify/findings.h"
+#include "verify/line_grid.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A tree whose links are sound, and the map that it should describe. */
+typedef struct tree_case {
+    const level *map;
+    const line_grid *grid;
+    const stored_tree *stored;
+    const kerf_bsp *tree;
+    double slack; /* Map units of error that the format's rounding explains. */
+    findings *found;
+} tree_case;
+
+static inline kerf_point seg_end(const kerf_bsp *tree, uint32_t seg, int end)
+{
+    return tree->vertices[tree->segs[seg].vertex[end]];
+}
+
+static inline uint32_t root_of(const kerf_bsp *tree)
+{
+    return tree->node_count ? tree->node_count - 1 : KERF_SUBSECTOR;
+}
+
+static inline ruler partition_of(const kerf_node *node)
+{
+    return ruler_along(node->origin, node->direction.x, node->direction.y);
+}
+
+/* A finding that names the seg, its line and its sector. */
+kerf_finding finding_at_seg(const tree_case *self, kerf_finding_kind kind, uint32_t seg,
+                            kerf_point place);
+
+/* Also counts the segs and splits. */
+void check_coverage(const tree_case *self, kerf_checked_tree *sizes);
+void check_subsectors(const tree_case *self);
+void check_nodes(const tree_case *self);
+void check_places(const tree_case *self);
+/* `first_fault` is where this tree's faults start in the list. */
+void check_freshness(const tree_case *self, size_t first_fault);
+
+void check_blockmap(const level *map, findings *found);
+void check_reject(const line_grid *grid, findings *found);
+
+/* `tree` may be NULL. */
+void check_sizes(const line_grid *grid, const kerf_bsp *tree, findings *found);
+
+/* Fills `survey`, whose spots the caller frees, and warns of each overflow. */
+kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing, task_pool *pool,
+                        uint32_t worker, kerf_render_survey *survey, findings *found,
+                        kerf_error *error);
+
+#endif
