@@ -9,8 +9,7 @@ static const double ANGLE_SLACK = TURN / 360;
 /* Builders that round at every split drift this much further than one rounding does. */
 static const double DRIFT = 1;
 
-/* A seg that has been left behind by its line. Builders that round at every split drift further
- * than one rounding does. */
+/* A seg that has been left behind by its line. */
 static bool find_seg_off_its_line(const tree_case *self)
 {
     const kerf_bsp *tree = self->tree;
@@ -22,7 +21,7 @@ static bool find_seg_off_its_line(const tree_case *self)
         for (int end = 0; end < 2; end++) {
             kerf_point place = seg_end(tree, i, end);
             double distance = distance_from(wall, place);
-            if (distance <= 2 * self->slack)
+            if (distance <= self->slack + DRIFT)
                 continue;
             findings_add(self->found, FAULT, finding_at_seg(self, KERF_FINDING_STALE, i, place),
                          "seg %" PRIu32 " ends at " PLACE ", %.1f units from its %s. Players see "
@@ -34,9 +33,12 @@ static bool find_seg_off_its_line(const tree_case *self)
     return false;
 }
 
-static bool points_along(kerf_point direction, ruler line)
+/* The shorter a seg, the further rounding its ends can turn it. */
+static bool points_along(const tree_case *self, uint32_t seg, double angle, ruler wall)
 {
-    return direction.x * line.along.x + direction.y * line.along.y > cos(ANGLE_SLACK);
+    double length = ruler_between(seg_end(self->tree, seg, 0), seg_end(self->tree, seg, 1)).length;
+    double allowed = ANGLE_SLACK + (self->slack + DRIFT) / MAX(length, 1);
+    return cos(angle) * wall.along.x + sin(angle) * wall.along.y > cos(allowed);
 }
 
 /* Vanilla segs move with their vertices, but keep the angle that they were built with. */
@@ -52,9 +54,7 @@ static bool find_old_angle(const tree_case *self, verdict weight)
         if (wall.length == 0 || (effects & (EFFECT_TURN_ANGLE | EFFECT_SET_ANGLE)))
             continue;
         double turns = stored_seg_angle(self->map, self->stored, i) / FIXED_STEPS;
-        kerf_point direction = {cos(turns * TURN), sin(turns * TURN)};
-        if (points_along(direction, wall) ||
-            points_along(direction, ruler_between(seg_end(tree, i, 0), seg_end(tree, i, 1))))
+        if (points_along(self, i, turns * TURN, wall))
             continue;
         findings_add(self->found, weight,
                      finding_at_seg(self, KERF_FINDING_STALE, i, seg_end(tree, i, 0)),

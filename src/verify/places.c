@@ -14,6 +14,7 @@ static const double PATH_MARGIN = 1.0 / 32;
 static const double DEEPEST = 16;
 /* The engine rounds length times distance to whole units: below this, no tree can be right. */
 static const double LEAST_PRODUCT = 2;
+enum { PROBES_WHERE_ROUNDED = 13 };
 
 typedef struct fixed_partition {
     int32_t x, y, dx, dy;
@@ -29,6 +30,7 @@ typedef struct misplacement {
 typedef struct path_piece {
     uint32_t child;
     double from, to;
+    bool rounded; /* So near a slanted partition that the engine may put only some of it wrong. */
 } path_piece;
 
 typedef struct place_check {
@@ -105,9 +107,12 @@ static void descend(const place_check *self, ruler path, path_piece *piece, size
         int first = at_start + rate * piece->from > 0, last = at_start + rate * piece->to > 0;
         if (first != last) {
             double cut = -at_start / rate;
-            self->stack[(*depth)++] = (path_piece){node->child[last], cut, piece->to};
+            self->stack[(*depth)++] =
+                (path_piece){node->child[last], cut, piece->to, piece->rounded};
             piece->to = cut;
         }
+        piece->rounded |= fabs(at_start + rate * (piece->from + piece->to) / 2) < 1 &&
+                          node->direction.x * node->direction.y != 0;
         piece->child = node->child[first];
     }
 }
@@ -127,8 +132,12 @@ static bool sweep(const place_check *self, uint32_t line, int side, double offse
     while (depth) {
         path_piece piece = self->stack[--depth];
         descend(self, path, &piece, &depth);
-        kerf_point middle = ruler_point(path, (piece.from + piece.to) / 2, 0);
-        found |= probe(self, middle, line, map->lines.items[line].sector[side]);
+        int probes = piece.rounded ? PROBES_WHERE_ROUNDED : 1;
+        for (int i = 0; i < probes; i++) {
+            double along = piece.from + (piece.to - piece.from) * (i + 0.5) / probes;
+            found |=
+                probe(self, ruler_point(path, along, 0), line, map->lines.items[line].sector[side]);
+        }
     }
     return found;
 }
