@@ -52,14 +52,16 @@ typedef struct kerf_clock {
 /** `anim` may be NULL. */
 KERF_API kerf_clock kerf_anim_clock(const kerf_anim *anim);
 
-/** Normals are of unit length. What the scene lacks is filled in: the face's normal, white, 0. */
+/** Normals are of unit length. What the scene lacks is filled in: the face's normal, white, 0.
+ *  A skin's face normals come from its posed corners. */
 typedef struct kerf_posed_tri {
     float positions[3][3], normals[3][3], colors[3][4], st[3][2];
     float normal[3], color[4];
 } kerf_posed_tri;
 
 /** Fills in `count` of the triangles of `shape`, from `first`, as the Obj at `place` holds them, in
- *  the world. Corners keep their order, even under a mirroring transform. */
+ *  the world; with KERF_NO_LINK, in the Shape's own space. Corners keep their order, even under a
+ *  mirroring transform. */
 KERF_API void kerf_pose_tris(const kerf_pose *pose, uint32_t place, const kerf_shape *shape,
                              uint32_t first, uint32_t count, kerf_posed_tri *tris);
 

@@ -46,6 +46,12 @@ static inline kerf_vec3 v3_scale(kerf_vec3 a, double factor)
     return v3(a.x * factor, a.y * factor, a.z * factor);
 }
 
+/* Axis by axis. */
+static inline kerf_vec3 v3_multiply(kerf_vec3 a, kerf_vec3 b)
+{
+    return v3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 /* a + b * factor */
 static inline kerf_vec3 v3_add_scaled(kerf_vec3 a, kerf_vec3 b, double factor)
 {
