@@ -1,0 +1,81 @@
+#include "base/file.h"
+#include "base/text.h"
+#include "commands.h"
+#include "common/arguments.h"
+#include "graph.h"
+#include "scene_file.h"
+
+static const char HELP[] =
+    "usage: kerf scene links IN [-o OUT.txt|.json|.dot|.svg] [--json]\n"
+    "\n"
+    "Shows the nodes of any scene file and how they link. With no option, prints a tree.\n"
+    "\n"
+    "  -o, --output OUT   write a tree, JSON, Graphviz or a figure, by the extension\n"
+    "      --json         print JSON\n"
+    "\n"
+    "examples:\n"
+    "  kerf scene links robot.niff\n"
+    "  kerf scene links robot.glb -o robot.svg\n";
+
+static graph_printer *printer_for(const arguments *line, const char *path)
+{
+    static const struct {
+        const char *extension;
+        graph_printer *print;
+    } formats[] = {
+        {".txt", graph_print_tree}, {".json", graph_print_json}, {".dot", graph_print_dot},
+        {".gv", graph_print_dot},   {".svg", graph_print_svg},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (text_ends_with_caseless(path, formats[i].extension))
+            return formats[i].print;
+    usage_error(line, "the output's name must end in .txt, .json, .dot or .svg");
+}
+
+static kerf_status save_graph(const graph *links, graph_printer *print, const char *path,
+                              kerf_error *error)
+{
+    buffer text = {.host = links->host};
+    print(links, &text);
+    kerf_status status = text.failed ? FAIL_NO_MEMORY(error)
+                                     : file_save(links->host, path, text.data, text.size, error);
+    buffer_free(&text);
+    return status;
+}
+
+int run_links(char **words)
+{
+    enum { JSON = FIRST_LONG_OPTION };
+    static const option options[] = {{'o', "output", true}, {JSON, "json"}, {0}};
+    arguments line = {"kerf scene links", HELP, options, words};
+    const char *input = NULL, *output = NULL;
+    bool json = false;
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        if (id == ARGUMENT_OPERAND)
+            argument_sole_operand(&line, &input);
+        else if (id == JSON)
+            json = true;
+        else
+            output = line.value;
+    }
+    if (!input)
+        usage_error(&line, "name the scene to read");
+    graph_printer *print = output ? printer_for(&line, output) : NULL;
+
+    console terminal;
+    console_open(&terminal);
+    kerf_error error;
+    kerf_scene *scene = NULL;
+    graph links = {.host = &terminal.host};
+    buffer text = {.host = &terminal.host};
+    kerf_status status = scene_file_load(&terminal, input, NULL, &scene, &error);
+    if (status == KERF_OK && !graph_build(&terminal.host, scene, &links))
+        status = FAIL_NO_MEMORY(&error);
+    if (status == KERF_OK && output)
+        status = save_graph(&links, print, output, &error);
+    if (status == KERF_OK && (json || !output))
+        (json ? graph_print_json : graph_print_tree)(&links, &text);
+    graph_free(&links);
+    kerf_scene_free(scene);
+    return status == KERF_OK ? console_print(&terminal, &text) : console_fail(&terminal, &error);
+}
