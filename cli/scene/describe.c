@@ -47,16 +47,10 @@ static void describe_anim(const kerf_anim *anim, char *text, size_t size)
 
 static void describe_coll(const kerf_coll *coll, char *text, size_t size)
 {
-    static const char *const types[] = {"point", "circle", "sphere", "cylinder", "box"};
-    if (coll->volumes.count != 1) {
+    if (coll->volumes.count == 1)
+        snprintf(text, size, "%s", kerf_volume_type_name(coll->volumes.items[0].type));
+    else
         describe_count(text, size, coll->volumes.count, "volume");
-        return;
-    }
-    uint32_t type = coll->volumes.items[0].type;
-    snprintf(text, size, "%s",
-             type == KERF_COLL_TERRAIN ? "terrain"
-             : type == KERF_COLL_NONE  ? "empty"
-                                       : types[type - KERF_COLL_POINT]);
 }
 
 static void describe_obj(const kerf_obj *obj, char *text, size_t size)

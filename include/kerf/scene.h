@@ -51,6 +51,8 @@ KERF_API const char *kerf_scene_name(const kerf_scene *scene, uint32_t name);
 /** NIFF's word for the list, such as "Obj". Both kinds of colour are "Color", of normal "Vector".
  */
 KERF_API const char *kerf_kind_name(kerf_kind kind);
+/** "terrain", "point", "circle", "sphere", "cylinder" or "box" for a KERF_COLL_...; else "none". */
+KERF_API const char *kerf_volume_type_name(uint32_t type);
 /** The floats in one element of a kerf_values; 0 for other kinds. */
 KERF_API uint32_t kerf_kind_width(kerf_kind kind);
 /** One element, or NULL if there is none or `values` is NULL. A group of one vertex colour serves

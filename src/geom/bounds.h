@@ -2,7 +2,7 @@
 #ifndef KERF_GEOM_BOUNDS_H
 #define KERF_GEOM_BOUNDS_H
 
-#include "geom/vector.h"
+#include "geom/matrix.h"
 
 typedef struct box3 {
     kerf_vec3 min, max;
@@ -50,6 +50,18 @@ static inline box3 box3_around(const kerf_vec3 *points, size_t count)
     for (size_t i = 0; i < count; i++)
         box = box3_add(box, points[i]);
     return box;
+}
+
+/* The box around the corners of `box`, which is not empty, once `m` has moved them. */
+static inline box3 box3_transform(box3 box, const affine *m)
+{
+    box3 result = box3_empty();
+    for (int i = 0; i < 8; i++) {
+        kerf_vec3 corner = v3(i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                              i & 4 ? box.max.z : box.min.z);
+        result = box3_add(result, affine_point(m, corner));
+    }
+    return result;
 }
 
 /* Holds every point, of which there is at least one. It is centred on their box. */

@@ -43,6 +43,14 @@ const char *kerf_kind_name(kerf_kind kind)
     return (uint32_t)kind < KERF_KIND_COUNT ? KINDS[kind].name : "unknown";
 }
 
+const char *kerf_volume_type_name(uint32_t type)
+{
+    static const char *const names[] = {"point", "circle", "sphere", "cylinder", "box"};
+    if (type >= KERF_COLL_POINT && type <= KERF_COLL_BOX)
+        return names[type - KERF_COLL_POINT];
+    return type == KERF_COLL_TERRAIN ? "terrain" : "none";
+}
+
 uint32_t kerf_kind_width(kerf_kind kind)
 {
     return (uint32_t)kind < KERF_KIND_COUNT ? KINDS[kind].width : 0;

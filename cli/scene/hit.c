@@ -1,0 +1,156 @@
+#include "base/text.h"
+#include "commands.h"
+#include "common/arguments.h"
+#include "scene_file.h"
+
+#include <kerf/hit.h>
+
+#include <math.h>
+
+static const char HELP[] =
+    "usage: kerf scene hit IN --ray X,Y,Z,DX,DY,DZ | --sphere X,Y,Z,R [--time SECONDS] [--json]\n"
+    "\n"
+    "Tests a ray or a sphere against a scene's Colls, and lists each one touched, nearest first.\n"
+    "An object with no Coll is never hit.\n"
+    "\n"
+    "      --ray X,Y,Z,DX,DY,DZ   from a point, along a direction of any length\n"
+    "      --sphere X,Y,Z,R       a centre and a radius; distances are from the centre\n"
+    "      --time SECONDS         the moment of the animation (default 0)\n"
+    "      --json                 print JSON\n"
+    "\n"
+    "examples:\n"
+    "  kerf scene hit sphere.niff --ray 0,0,5,0,0,-1\n"
+    "  kerf scene hit level.glb --sphere 10,2,-4,0.5 --time 1.5 --json\n";
+
+typedef struct request {
+    const char *input;
+    double numbers[6], seconds;
+    bool is_ray, is_sphere, json;
+} request;
+
+static request read_request(char **words)
+{
+    enum { RAY = FIRST_LONG_OPTION, SPHERE, TIME, JSON };
+    static const option options[] = {
+        {RAY, "ray", true}, {SPHERE, "sphere", true}, {TIME, "time", true}, {JSON, "json"}, {0},
+    };
+    arguments line = {"kerf scene hit", HELP, options, words};
+    request r = {0};
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        r.is_ray |= id == RAY;
+        r.is_sphere |= id == SPHERE;
+        r.json |= id == JSON;
+        if (id == RAY || id == SPHERE)
+            argument_numbers(&line, r.numbers, id == RAY ? 6 : 4);
+        else if (id == TIME)
+            r.seconds = argument_number(&line);
+        else if (id == ARGUMENT_OPERAND)
+            argument_sole_operand(&line, &r.input);
+    }
+    if (!r.input)
+        usage_error(&line, "name the scene to test");
+    if (r.is_ray == r.is_sphere)
+        usage_error(&line, "give either --ray or --sphere");
+    if (r.is_ray && r.numbers[3] == 0 && r.numbers[4] == 0 && r.numbers[5] == 0)
+        usage_error(&line, "--ray needs a direction other than 0,0,0");
+    if (r.is_sphere && r.numbers[3] < 0)
+        usage_error(&line, "--sphere needs a radius of 0 or more");
+    if (r.seconds < 0)
+        usage_error(&line, "--time needs 0 or more seconds");
+    return r;
+}
+
+static const char *kind_of_hit(const kerf_scene *scene, const kerf_obj *obj, const kerf_hit *hit)
+{
+    const kerf_coll *coll = kerf_scene_get(scene, KERF_KIND_COLL, obj->coll);
+    return kerf_volume_type_name(coll->volumes.items[hit->volume].type);
+}
+
+static void put_json_numbers(buffer *out, const char *key, const double *numbers, int count)
+{
+    buffer_printf(out, ", \"%s\": %s", key, count > 1 ? "[" : "");
+    for (int i = 0; i < count; i++) {
+        buffer_text(out, i ? ", " : "");
+        text_put_json_number(out, numbers[i]);
+    }
+    buffer_text(out, count > 1 ? "]" : "");
+}
+
+static void put_json(buffer *out, const request *r, const kerf_scene *scene, const kerf_hit *hit)
+{
+    const kerf_obj *obj = kerf_scene_get(scene, KERF_KIND_OBJ, hit->obj);
+    buffer_text(out, "\n  {\"object\": ");
+    text_put_json(out, kerf_scene_name(scene, obj->node.name));
+    buffer_printf(out, ", \"index\": %u, \"kind\": \"%s\"", hit->obj, kind_of_hit(scene, obj, hit));
+    if (hit->triangle != KERF_NO_LINK)
+        buffer_printf(out, ", \"triangle\": %u", hit->triangle);
+    put_json_numbers(out, "distance", &hit->distance, 1);
+    put_json_numbers(out, "point", hit->point, 3);
+    put_json_numbers(out, "normal", hit->normal, 3);
+    if (r->is_sphere)
+        put_json_numbers(out, "depth", &hit->depth, 1);
+    buffer_text(out, "}");
+}
+
+static void put_line(buffer *out, const kerf_scene *scene, const kerf_hit *hit)
+{
+    const kerf_obj *obj = kerf_scene_get(scene, KERF_KIND_OBJ, hit->obj);
+    buffer_printf(out, "Obj %u \"", hit->obj);
+    text_put_printable(out, kerf_scene_name(scene, obj->node.name));
+    buffer_printf(out, "\" (%s): distance %g, point %g,%g,%g, normal %g,%g,%g\n",
+                  kind_of_hit(scene, obj, hit), hit->distance, hit->point[0], hit->point[1],
+                  hit->point[2], hit->normal[0], hit->normal[1], hit->normal[2]);
+}
+
+static size_t find_hits(const request *r, const kerf_collider *collider, kerf_hit *hits,
+                        size_t capacity)
+{
+    return r->is_ray ? kerf_hit_ray(collider, r->numbers, r->numbers + 3, INFINITY, hits, capacity)
+                     : kerf_hit_sphere(collider, r->numbers, r->numbers[3], hits, capacity);
+}
+
+static void put_hits(buffer *out, const request *r, const kerf_scene *scene,
+                     const kerf_collider *collider)
+{
+    size_t count = find_hits(r, collider, NULL, 0);
+    kerf_hit *hits = memory_allocate(out->host, count, sizeof *hits);
+    out->failed |= !hits;
+    count = hits ? find_hits(r, collider, hits, count) : 0;
+    buffer_text(out, r->json ? "{\"hits\": [" : count ? "" : "no hits\n");
+    for (size_t i = 0; i < count; i++) {
+        buffer_text(out, r->json && i ? "," : "");
+        if (r->json)
+            put_json(out, r, scene, &hits[i]);
+        else
+            put_line(out, scene, &hits[i]);
+    }
+    buffer_text(out, !r->json ? "" : count ? "\n]}\n" : "]}\n");
+    memory_free(out->host, hits);
+}
+
+int run_hit(char **words)
+{
+    request r = read_request(words);
+    console terminal;
+    console_open(&terminal);
+    kerf_error error;
+    kerf_scene *scene = NULL;
+    kerf_pose *pose = NULL;
+    kerf_collider *collider = NULL;
+    buffer text = {.host = &terminal.host};
+    kerf_status status = scene_file_load(&terminal, r.input, NULL, &scene, &error);
+    if (status == KERF_OK && !kerf_scene_count(scene, KERF_KIND_COLL))
+        host_report(&terminal.host, KERF_NOTICE, "the scene has no Coll, so nothing can be hit");
+    if (status == KERF_OK)
+        status = kerf_pose_create(scene, &pose, &error);
+    if (status == KERF_OK) {
+        kerf_pose_set(pose, r.seconds, NULL);
+        status = kerf_collider_create(pose, &collider, &error);
+    }
+    if (status == KERF_OK)
+        put_hits(&text, &r, scene, collider);
+    kerf_collider_free(collider);
+    kerf_pose_free(pose);
+    kerf_scene_free(scene);
+    return status == KERF_OK ? console_print(&terminal, &text) : console_fail(&terminal, &error);
+}

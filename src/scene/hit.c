@@ -1,0 +1,154 @@
+/* The queries of a collider. */
+#include "scene/collider.h"
+
+#include <stdlib.h>
+
+typedef struct query {
+    const kerf_collider *collider;
+    ray ray; /* For a sphere: its centre and its radius. */
+    bool first_only;
+    kerf_hit *hits; /* A heap, with the farthest on top, once more are found than fit. */
+    size_t capacity, found;
+} query;
+
+static int compare_hits(const void *first, const void *second)
+{
+    const kerf_hit *a = first, *b = second;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    if (a->obj != b->obj)
+        return a->obj < b->obj ? -1 : 1;
+    return (a->volume > b->volume) - (a->volume < b->volume);
+}
+
+static void sink(kerf_hit *heap, size_t count, size_t at, kerf_hit hit)
+{
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && compare_hits(&heap[child + 1], &heap[child]) > 0;
+        if (compare_hits(&heap[child], &hit) <= 0)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = hit;
+}
+
+static void keep(query *q, const body *b, const contact *c, kerf_vec3 point, double depth)
+{
+    /* Adding zero turns -0 into 0. */
+    kerf_hit hit = {b->obj,
+                    b->number,
+                    b->terrain ? c->triangle : KERF_NO_LINK,
+                    MAX(c->distance, 0),
+                    {point.x + 0.0, point.y + 0.0, point.z + 0.0},
+                    {c->normal.x + 0.0, c->normal.y + 0.0, c->normal.z + 0.0},
+                    depth};
+    size_t slot = q->found++;
+    if (slot < q->capacity) {
+        q->hits[slot] = hit;
+        return;
+    }
+    for (size_t i = q->capacity / 2; slot == q->capacity && i-- > 0;)
+        sink(q->hits, q->capacity, i, q->hits[i]);
+    if (q->capacity && compare_hits(&hit, q->hits) < 0)
+        sink(q->hits, q->capacity, 0, hit);
+}
+
+static size_t finish(const query *q)
+{
+    if (MIN(q->found, q->capacity) > 1)
+        qsort(q->hits, MIN(q->found, q->capacity), sizeof *q->hits, compare_hits);
+    return q->found;
+}
+
+static bool cast_at_terrain(const body *b, const ray *r, contact *result)
+{
+    kerf_vec3 direction = affine_direction(&b->inverse, r->direction);
+    double stretch = v3_length(direction), shrink = 1 / stretch;
+    ray local = {affine_point(&b->inverse, r->origin), v3_scale(direction, shrink),
+                 r->reach * stretch};
+    if (!tri_index_cast(b->terrain, local, result))
+        return false;
+    const affine *m = &b->inverse;
+    kerf_vec3 normal = result->normal;
+    result->distance *= shrink;
+    result->normal =
+        v3_normalize(v3(v3_dot(m->x, normal), v3_dot(m->y, normal), v3_dot(m->z, normal)));
+    return true;
+}
+
+static void cast_at_leaf(void *user, uint32_t leaf)
+{
+    query *q = user;
+    const uint32_t *items = q->collider->tree.leaves.items[leaf].items;
+    for (int i = 0; i < 4 && items[i] != BVH_NO_ITEM; i++) {
+        const body *b = &q->collider->bodies.items[items[i]];
+        contact c;
+        if (!(b->terrain ? cast_at_terrain(b, &q->ray, &c) : volume_cast(&b->placed, &q->ray, &c)))
+            continue;
+        keep(q, b, &c, v3_add_scaled(q->ray.origin, q->ray.direction, c.distance), 0);
+        if (q->first_only)
+            q->ray.reach = c.distance;
+    }
+}
+
+static size_t cast(query *q, const double origin[3], const double direction[3], double reach)
+{
+    kerf_vec3 toward = v3(direction[0], direction[1], direction[2]);
+    double squared = v3_dot(toward, toward);
+    if (!isnormal(squared)) {
+        double largest = fmax(fabs(toward.x), fmax(fabs(toward.y), fabs(toward.z)));
+        toward = v3(toward.x / largest, toward.y / largest, toward.z / largest);
+    }
+    q->ray = (ray){v3(origin[0], origin[1], origin[2]), v3_normalize(toward), reach};
+    if (!v3_is_finite(q->ray.direction) || !v3_is_finite(q->ray.origin) || !(reach >= 0))
+        return 0;
+    const bvh *tree = &q->collider->tree;
+    bvh_ray local;
+    if (tree->leaves.count == 1)
+        cast_at_leaf(q, 0);
+    else if (bvh_enter(tree, &q->ray, &local))
+        bvh_cast(tree, &q->ray, &local, cast_at_leaf, q);
+    return finish(q);
+}
+
+bool kerf_hit_first(const kerf_collider *collider, const double origin[3],
+                    const double direction[3], double reach, kerf_hit *hit)
+{
+    query q = {.collider = collider, .first_only = true, .hits = hit, .capacity = 1};
+    return cast(&q, origin, direction, reach) > 0;
+}
+
+size_t kerf_hit_ray(const kerf_collider *collider, const double origin[3],
+                    const double direction[3], double reach, kerf_hit *hits, size_t capacity)
+{
+    query q = {.collider = collider, .hits = hits, .capacity = capacity};
+    return cast(&q, origin, direction, reach);
+}
+
+static void touch_body(void *user, uint32_t index)
+{
+    query *q = user;
+    const body *b = &q->collider->bodies.items[index];
+    kerf_vec3 center = q->ray.origin;
+    double radius = q->ray.reach;
+    contact c;
+    if (!b->terrain)
+        c = volume_nearest(&b->placed, center);
+    else if (!tri_index_nearest(b->terrain, &b->world, &b->inverse, center, radius, &c))
+        return;
+    if (c.distance <= radius)
+        keep(q, b, &c, v3_add_scaled(center, c.normal, -MAX(c.distance, 0)), radius - c.distance);
+}
+
+size_t kerf_hit_sphere(const kerf_collider *collider, const double center[3], double radius,
+                       kerf_hit *hits, size_t capacity)
+{
+    query q = {collider,
+               {.origin = v3(center[0], center[1], center[2]), .reach = radius},
+               false,
+               hits,
+               capacity};
+    if (v3_is_finite(q.ray.origin))
+        bvh_near(&collider->tree, q.ray.origin, 1, &q.ray.reach, touch_body, &q);
+    return finish(&q);
+}

@@ -1,0 +1,196 @@
+#include "scene/tri_index.h"
+
+#include "scene/pose.h"
+
+#include <string.h>
+
+/* How far outside a triangle, as a share of its size, still counts: well over a double's error. */
+static const double EDGE_TOLERANCE = 1e-9;
+
+/* Triangles with no area are left out. */
+static box3 box_of_tri(const void *tris, uint32_t index)
+{
+    const tri_corners *tri = (const tri_corners *)tris + index;
+    const kerf_vec3 points[] = {v3_load(tri->at[0]), v3_load(tri->at[1]), v3_load(tri->at[2])};
+    kerf_vec3 cross = triangle_cross(points[0], points[1], points[2]);
+    return v3_dot(cross, cross) > 0 && v3_is_finite(cross) ? box3_around(points, 3) : box3_empty();
+}
+
+static void put_lane(lanes axes[3], int lane, kerf_vec3 a)
+{
+    axes[0][lane] = (float)a.x;
+    axes[1][lane] = (float)a.y;
+    axes[2][lane] = (float)a.z;
+}
+
+static tri_packet packet_of(tri_index *index, const bvh_leaf *leaf)
+{
+    tri_packet packet = {.slack = lanes_of(-1)};
+    for (int i = 0; i < 4 && leaf->items[i] != BVH_NO_ITEM; i++) {
+        const tri_corners *tri = &index->tris[leaf->items[i]];
+        kerf_vec3 corner = v3_load(tri->at[0]);
+        kerf_vec3 first = v3_sub(v3_load(tri->at[1]), corner);
+        kerf_vec3 second = v3_sub(v3_load(tri->at[2]), corner);
+        put_lane(packet.corner, i, v3_sub(corner, index->tree.middle));
+        put_lane(packet.first, i, first);
+        put_lane(packet.second, i, second);
+        packet.slack[i] = (float)(index->tree.margin * (v3_length(first) + v3_length(second)));
+        index->bounds = box3_union(index->bounds, box_of_tri(index->tris, leaf->items[i]));
+    }
+    return packet;
+}
+
+bool tri_index_build(const kerf_pose *pose, uint32_t place, const kerf_shape *shape,
+                     tri_index *index)
+{
+    enum { BATCH = 64 };
+    const kerf_host *host = scene_host(pose->scene);
+    uint32_t count = kerf_shape_tri_count(pose->scene, shape);
+    *index = (tri_index){.tris = memory_allocate(host, count, sizeof(tri_corners)),
+                         .bounds = box3_empty()};
+    if (!index->tris)
+        return false;
+    kerf_posed_tri batch[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % BATCH == 0)
+            kerf_pose_tris(pose, place, shape, i, MIN(BATCH, count - i), batch);
+        memcpy(&index->tris[i], batch[i % BATCH].positions, sizeof(tri_corners));
+    }
+    if (!bvh_build(host, box_of_tri, index->tris, count, &index->tree))
+        return false;
+    index->packets = memory_allocate(host, index->tree.leaves.count, sizeof(tri_packet));
+    for (size_t i = 0; index->packets && i < index->tree.leaves.count; i++)
+        index->packets[i] = packet_of(index, &index->tree.leaves.items[i]);
+    return index->packets != NULL;
+}
+
+void tri_index_free(const kerf_host *host, tri_index *index)
+{
+    bvh_free(host, &index->tree);
+    memory_free(host, index->tris);
+    memory_free(host, index->packets);
+    *index = (tri_index){0};
+}
+
+typedef struct tri_cast {
+    const tri_index *index;
+    ray ray;
+    bvh_ray local;
+    contact *result;
+} tri_cast;
+
+/* Möller and Trumbore's test, in doubles. Of two at one distance, the earlier triangle wins. */
+static inline void cast_exactly(tri_cast *c, uint32_t triangle)
+{
+    const tri_corners *tri = &c->index->tris[triangle];
+    kerf_vec3 corner = v3_load(tri->at[0]);
+    kerf_vec3 first = v3_sub(v3_load(tri->at[1]), corner);
+    kerf_vec3 second = v3_sub(v3_load(tri->at[2]), corner);
+    kerf_vec3 normal = v3_cross(first, second), to_corner = v3_sub(corner, c->ray.origin);
+    kerf_vec3 swept = v3_cross(to_corner, c->ray.direction);
+    double inverse = 1 / v3_dot(normal, c->ray.direction);
+    double u = v3_dot(swept, second) * inverse, v = -v3_dot(swept, first) * inverse;
+    double distance = v3_dot(normal, to_corner) * inverse;
+    if (u >= -EDGE_TOLERANCE && v >= -EDGE_TOLERANCE && u + v <= 1 + EDGE_TOLERANCE &&
+        distance >= 0 &&
+        (distance < c->ray.reach || (distance == c->ray.reach && triangle < c->result->triangle))) {
+        c->ray.reach = distance;
+        *c->result = (contact){distance, v3_scale(normal, inverse > 0 ? -1 : 1), triangle};
+    }
+}
+
+static inline void cross_lanes(const lanes a[3], const lanes b[3], lanes result[3])
+{
+    result[0] = a[1] * b[2] - a[2] * b[1];
+    result[1] = a[2] * b[0] - a[0] * b[2];
+    result[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+static inline lanes dot_lanes(const lanes a[3], const lanes b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* Sifts four triangles at once, by which side of each edge the ray passes. */
+static inline void cast_at_leaf(void *user, uint32_t leaf)
+{
+    tri_cast *c = user;
+    const tri_packet *p = &c->index->packets[leaf];
+    lanes to_corner[3], direction[3], swept[3], normal[3];
+#pragma GCC unroll 3
+    for (int a = 0; a < 3; a++) {
+        to_corner[a] = p->corner[a] - c->local.origin[a];
+        direction[a] = lanes_of(c->local.direction[a]);
+    }
+    cross_lanes(to_corner, direction, swept);
+    cross_lanes(p->first, p->second, normal);
+    lanes u = dot_lanes(swept, p->second), v = -dot_lanes(swept, p->first);
+    lanes w = dot_lanes(normal, direction) - u - v;
+    unsigned candidates = lanes_bits((lanes_min(lanes_min(u, v), w) >= -p->slack) |
+                                     (lanes_max(lanes_max(u, v), w) <= p->slack));
+    for (; candidates; candidates &= candidates - 1)
+        cast_exactly(c, c->index->tree.leaves.items[leaf].items[__builtin_ctz(candidates)]);
+}
+
+bool tri_index_cast(const tri_index *index, ray r, contact *result)
+{
+    tri_cast c = {.index = index, .ray = r, .result = result};
+    result->triangle = KERF_NO_LINK;
+    if (bvh_enter(&index->tree, &r, &c.local))
+        bvh_cast(&index->tree, &c.ray, &c.local, cast_at_leaf, &c);
+    return result->triangle != KERF_NO_LINK;
+}
+
+/* `normal` has unit length, or is zero if the triangle is flattened to a line. */
+static kerf_vec3 nearest_on_tri(const kerf_vec3 corners[3], kerf_vec3 normal, kerf_vec3 point)
+{
+    kerf_vec3 nearest = v3_add_scaled(point, normal, v3_dot(v3_sub(corners[0], point), normal));
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        kerf_vec3 edge = v3_sub(corners[(i + 1) % 3], corners[i]),
+                  to_point = v3_sub(point, corners[i]);
+        if (v3_dot(v3_cross(edge, to_point), normal) > 0)
+            continue;
+        double along = v3_dot(to_point, edge) / MAX(v3_dot(edge, edge), 1e-300);
+        kerf_vec3 on_edge = v3_add_scaled(corners[i], edge, clamp(along, 0, 1));
+        if (v3_distance_squared(on_edge, point) < least) {
+            least = v3_distance_squared(on_edge, point);
+            nearest = on_edge;
+        }
+    }
+    return nearest;
+}
+
+typedef struct tri_search {
+    const tri_index *index;
+    const affine *world;
+    kerf_vec3 point;
+    contact best;
+} tri_search;
+
+static void measure_tri(void *user, uint32_t triangle)
+{
+    tri_search *s = user;
+    kerf_vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = affine_point(s->world, v3_load(s->index->tris[triangle].at[i]));
+    kerf_vec3 normal = v3_normalize(triangle_cross(corners[0], corners[1], corners[2]));
+    kerf_vec3 away = v3_sub(s->point, nearest_on_tri(corners, normal, s->point));
+    double distance = v3_length(away);
+    if (distance < s->best.distance ||
+        (distance == s->best.distance && triangle < s->best.triangle))
+        s->best = (contact){distance, distance > 1e-12 ? v3_normalize(away) : normal, triangle};
+}
+
+bool tri_index_nearest(const tri_index *index, const affine *world, const affine *inverse,
+                       kerf_vec3 point, double radius, contact *result)
+{
+    /* No length grows by more than this on its way into the index's own space. */
+    double growth = sqrt(v3_dot(inverse->x, inverse->x) + v3_dot(inverse->y, inverse->y) +
+                         v3_dot(inverse->z, inverse->z));
+    tri_search s = {index, world, point, {.distance = radius, .triangle = KERF_NO_LINK}};
+    bvh_near(&index->tree, affine_point(inverse, point), 1 / growth, &s.best.distance, measure_tri,
+             &s);
+    *result = s.best;
+    return s.best.triangle != KERF_NO_LINK;
+}
