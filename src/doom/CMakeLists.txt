@@ -7,6 +7,11 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     level_binary.c
     level_udmf.c
     looks.c
+    sight.c
+    sight_outline.c
+    sight_tree.c
+    sight_view.c
+    sight_zones.c
     source.c
     tree_read.c
     tree_read_extended.c

@@ -1,0 +1,237 @@
+/* A line of sight between two zones leaves the one by an edge of its outline and enters the other
+ * by an edge of that one's. Slide both its ends towards the starts of those edges: it stays clear
+ * until an end arrives, or until it brushes the corner of a wall. So it is enough to look out from
+ * the start of each edge, and both ways past each corner. No line is sampled, and none is missed.
+ */
+#include "doom/sight.h"
+
+#include "doom/sight_outline.h"
+#include "doom/sight_view.h"
+
+#include <stdlib.h>
+
+enum { EDGES_A_TASK = 128 };
+
+/* Map units from a corner at which to ask whether the space beside it is void. */
+#define BESIDE_CORNER 1e-3
+
+typedef struct looker {
+    sight_view view;
+    sightings seen[2];
+} looker;
+
+typedef struct survey {
+    const level *map;
+    sight_table *table;
+    sight_zones zones;
+    sight_edges edges;
+    sight_tree tree;
+    looker **lookers; /* One a worker, made at its first task. */
+    size_t task_count;
+    atomic_size_t tasks_done;
+    atomic_int status;
+} survey;
+
+static void link_zones(sight_table *table, uint32_t a, uint32_t b)
+{
+    if (sight_sees(table, a, b))
+        return;
+    sight_set(table, a, b, true);
+    sight_set(table, b, a, true);
+}
+
+static void look_out_of_zone(survey *self, looker *own, const sight_edge *edge)
+{
+    own->view.known = sight_row(self->table, edge->owner);
+    own->view.known_mark = edge->owner + 1;
+    kerf_point ahead = point_minus(edge->to, edge->from);
+    sight_view_look(&own->view, sight_view_place(&own->view, edge->from, ahead, false), own->seen);
+    for (size_t i = 0; i < own->seen->count; i++)
+        link_zones(self->table, edge->owner, own->seen->items[i].zone);
+}
+
+static int compare_sightings(const void *first, const void *second)
+{
+    double a = ((const sighting *)first)->arc.low, b = ((const sighting *)second)->arc.low;
+    return (a > b) - (a < b);
+}
+
+/* Connects the zones that lie in opposite directions. A sweep: the sightings still in reach are
+ * kept at the start of each list. */
+static void connect_opposites(sight_table *table, sightings seen[2])
+{
+    size_t next[2] = {0}, in_reach[2] = {0};
+    for (int way = 0; way < 2; way++)
+        qsort(seen[way].items, seen[way].count, sizeof(sighting), compare_sightings);
+    while (next[0] < seen[0].count || next[1] < seen[1].count) {
+        int way = next[0] == seen[0].count ||
+                  (next[1] < seen[1].count &&
+                   seen[1].items[next[1]].arc.low < seen[0].items[next[0]].arc.low);
+        sighting added = seen[way].items[next[way]++], *others = seen[!way].items;
+        seen[way].items[in_reach[way]++] = added;
+        for (size_t i = 0; i < in_reach[!way];) {
+            if (others[i].arc.high - added.arc.low > NARROWEST_ARC)
+                link_zones(table, added.zone, others[i++].zone);
+            else
+                others[i] = others[--in_reach[!way]];
+        }
+    }
+}
+
+/* Of the walls that meet at a corner, only the leftmost gets past the first test. */
+static void look_past_corner(survey *self, looker *own, kerf_point corner, kerf_point wall_end)
+{
+    sight_view *view = &own->view;
+    kerf_point ahead = point_minus(wall_end, corner), left = {-ahead.y, ahead.x};
+    kerf_point beside = point_step(corner, left, BESIDE_CORNER / point_length(left));
+    if (sight_view_place(view, corner, ahead, true) < 1 ||
+        cell_is_void(&self->zones, sight_tree_cell_at(&self->zones.tree, beside)))
+        return;
+    view->known = NULL;
+    double limit = sight_view_place(view, corner, point_scaled(ahead, -1), false);
+    sight_view_look(view, limit, &own->seen[0]);
+    if (own->seen[0].count == 0)
+        return;
+    view->ahead = ahead;
+    sight_view_look(view, limit, &own->seen[1]);
+    if (own->seen[1].count)
+        connect_opposites(self->table, own->seen);
+}
+
+static looker *looker_of(survey *self, uint32_t worker)
+{
+    if (!self->lookers[worker])
+        self->lookers[worker] = memory_zeroed(self->map->host, 1, sizeof(looker));
+    looker *own = self->lookers[worker];
+    if (own && !own->view.tree) {
+        own->view.tree = &self->tree;
+        own->view.spent = memory_zeroed(self->map->host, self->tree.nodes.count, sizeof(uint32_t));
+    }
+    return own && own->view.spent ? own : NULL;
+}
+
+static void look_from_edges(void *job, size_t index, uint32_t worker)
+{
+    survey *self = job;
+    if (atomic_load(&self->status) != KERF_OK)
+        return;
+    looker *own = looker_of(self, worker);
+    size_t end = MIN((index + 1) * EDGES_A_TASK, self->edges.count);
+    for (size_t i = index * EDGES_A_TASK; own && i < end; i++) {
+        const sight_edge *edge = &self->edges.items[i];
+        if (edge->solid) {
+            look_past_corner(self, own, edge->from, edge->to);
+            look_past_corner(self, own, edge->to, edge->from);
+        } else {
+            look_out_of_zone(self, own, edge);
+        }
+    }
+    size_t done = atomic_fetch_add(&self->tasks_done, 1) + 1;
+    if (!own || own->view.failed)
+        atomic_store(&self->status, KERF_ERROR_NO_MEMORY);
+    else if (!host_progress(self->map->host, (double)done / (double)self->task_count))
+        atomic_store(&self->status, KERF_ERROR_CANCELLED);
+}
+
+static void connect_neighbours(survey *self)
+{
+    const uint32_t *zone = self->zones.leader;
+    for (uint32_t i = 0; i < self->map->sector_count; i++)
+        link_zones(self->table, i, i);
+    for (size_t i = 0; i < self->map->lines.count; i++) {
+        const uint32_t *sector = self->map->lines.items[i].sector;
+        if (self->zones.roles[i] == LINE_PORTAL)
+            link_zones(self->table, zone[sector[0]], zone[sector[1]]);
+    }
+}
+
+static kerf_status run_survey(survey *self, task_pool *pool, uint32_t worker)
+{
+    TRY(sight_zones_find(self->map, &self->zones));
+    self->lookers = memory_zeroed(self->map->host, MAX_THREADS, sizeof(looker *));
+    if (!self->lookers || !sight_outline(&self->zones, &self->edges))
+        return KERF_ERROR_NO_MEMORY;
+    TRY(sight_tree_build(&self->tree, &self->edges, false));
+    connect_neighbours(self);
+    self->task_count = (self->edges.count + EDGES_A_TASK - 1) / EDGES_A_TASK;
+    task_pool_run(pool, worker, look_from_edges, self, self->task_count);
+    TRY((kerf_status)atomic_load(&self->status));
+    sight_table_pool(self->table, self->zones.leader);
+    return KERF_OK;
+}
+
+static void survey_free(survey *self)
+{
+    const kerf_host *host = self->map->host;
+    for (int i = 0; self->lookers && i < MAX_THREADS; i++) {
+        looker *own = self->lookers[i];
+        if (own) {
+            sight_view_free(&own->view);
+            ARRAY_FREE(host, &own->seen[0]);
+            ARRAY_FREE(host, &own->seen[1]);
+            memory_free(host, own);
+        }
+    }
+    memory_free(host, self->lookers);
+    sight_tree_free(&self->tree);
+    ARRAY_FREE(host, &self->edges);
+    sight_zones_free(&self->zones);
+}
+
+kerf_status sight_find(const level *map, task_pool *pool, uint32_t worker, sight_table *table,
+                       kerf_error *error)
+{
+    *table = (sight_table){map->host, NULL, map->sector_count, (map->sector_count + 31) / 32};
+    size_t words = (size_t)table->row_words * map->sector_count;
+    table->bits = memory_zeroed(map->host, words, sizeof *table->bits);
+    if (!table->bits)
+        return FAIL_NO_MEMORY(error);
+    survey self = {.map = map, .table = table, .tree = {.host = map->host}};
+    kerf_status status = run_survey(&self, pool, worker);
+    survey_free(&self);
+    if (status == KERF_ERROR_CANCELLED)
+        return FAIL_CANCELLED(error);
+    if (status == KERF_ERROR_NO_MEMORY)
+        return FAIL_NO_MEMORY(error);
+    if (status == KERF_ERROR_LIMIT) {
+        host_report(map->host, KERF_WARNING,
+                    "too many linedefs cross each other to trace sight, so REJECT hides nothing");
+        for (size_t i = 0; i < words; i++)
+            atomic_init(&table->bits[i], UINT32_MAX);
+    }
+    return KERF_OK;
+}
+
+void sight_table_free(sight_table *self)
+{
+    if (self->bits)
+        memory_free(self->host, self->bits);
+    self->bits = NULL;
+}
+
+static void add_row(sight_table *self, uint32_t to, uint32_t from)
+{
+    for (uint32_t i = 0; to != from && i < self->row_words; i++)
+        atomic_fetch_or_explicit(&sight_row(self, to)[i], sight_row(self, from)[i],
+                                 memory_order_relaxed);
+}
+
+static void add_column(sight_table *self, uint32_t to, uint32_t from)
+{
+    for (uint32_t i = 0; to != from && i < self->sector_count; i++) {
+        if (sight_sees(self, i, from))
+            sight_set(self, i, to, true);
+    }
+}
+
+void sight_table_pool(sight_table *self, const uint32_t *leader)
+{
+    for (uint32_t i = 0; i < self->sector_count; i++) {
+        add_row(self, leader[i], i);
+        add_column(self, leader[i], i);
+    }
+    for (uint32_t i = 0; i < self->sector_count; i++) {
+        add_row(self, i, leader[i]);
+        add_column(self, i, leader[i]);
+    }
+}

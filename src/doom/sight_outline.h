@@ -1,0 +1,12 @@
+/* The edges that sight is traced among: walls, and the outlines by which it leaves each zone. */
+#ifndef KERF_DOOM_SIGHT_OUTLINE_H
+#define KERF_DOOM_SIGHT_OUTLINE_H
+
+#include "doom/sight_zones.h"
+
+/* Appends the walls, as solid edges, and then the outlines in the order of their zones. An
+ * outline's edge has its zone as owner and on its right, and crosses no wall. False for want of
+ * memory. */
+bool sight_outline(const sight_zones *zones, sight_edges *edges);
+
+#endif
