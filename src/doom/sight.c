@@ -44,8 +44,11 @@ static void look_out_of_zone(survey *self, looker *own, const sight_edge *edge)
 {
     own->view.known = sight_row(self->table, edge->owner);
     own->view.known_mark = edge->owner + 1;
-    kerf_point ahead = point_minus(edge->to, edge->from);
-    sight_view_look(&own->view, sight_view_place(&own->view, edge->from, ahead, false), own->seen);
+    surroundings around = sight_view_place(&own->view, edge);
+    if (around.wall_ahead)
+        return;
+    /* In the open, most lines can slide on along the edge before: all but the tangents. */
+    sight_view_look(&own->view, around.on_wall ? around.wall_on_left : around.arrival, own->seen);
     for (size_t i = 0; i < own->seen->count; i++)
         link_zones(self->table, edge->owner, own->seen->items[i].zone);
 }
@@ -82,18 +85,18 @@ static void connect_opposites(sight_table *table, sightings seen[2])
 static void look_past_corner(survey *self, looker *own, kerf_point corner, kerf_point wall_end)
 {
     sight_view *view = &own->view;
-    kerf_point ahead = point_minus(wall_end, corner), left = {-ahead.y, ahead.x};
+    surroundings around = sight_view_place(view, &(sight_edge){corner, wall_end, .solid = true});
+    kerf_point ahead = view->ahead, left = {-ahead.y, ahead.x};
     kerf_point beside = point_step(corner, left, BESIDE_CORNER / point_length(left));
-    if (sight_view_place(view, corner, ahead, true) < 1 ||
+    if (around.wall_on_left < 1 || around.wall_on_right == -1 ||
         cell_is_void(&self->zones, sight_tree_cell_at(&self->zones.tree, beside)))
         return;
     view->known = NULL;
-    double limit = sight_view_place(view, corner, point_scaled(ahead, -1), false);
-    sight_view_look(view, limit, &own->seen[0]);
+    sight_view_look(view, around.wall_on_right, &own->seen[0]);
     if (own->seen[0].count == 0)
         return;
-    view->ahead = ahead;
-    sight_view_look(view, limit, &own->seen[1]);
+    view->ahead = point_scaled(ahead, -1);
+    sight_view_look(view, around.wall_on_right, &own->seen[1]);
     if (own->seen[1].count)
         connect_opposites(self->table, own->seen);
 }

@@ -12,7 +12,7 @@ typedef struct outliner {
 } outliner;
 
 /* Adds the parts of a segment that are not in the void, cut at each wall. */
-static bool add_edge(outliner *self, kerf_point from, kerf_point to, uint32_t zone)
+static bool add_edge(outliner *self, kerf_point from, kerf_point to, uint32_t zone, bool margin)
 {
     if (point_length(point_minus(to, from)) <= SIGHT_TOUCH)
         return true;
@@ -25,7 +25,7 @@ static bool add_edge(outliner *self, kerf_point from, kerf_point to, uint32_t zo
         if (inside && continues && !span->after_solid)
             self->edges->items[self->edges->count - 1].to = span->to;
         else if (inside && !ARRAY_PUSH(self->zones->map->host, self->edges,
-                                       (sight_edge){span->from, span->to, zone, false}))
+                                       (sight_edge){span->from, span->to, zone, false, margin}))
             return false;
         continues = inside;
     }
@@ -76,11 +76,11 @@ static bool add_portal_side(outliner *self, const level_line *line, int side)
     const level *map = self->zones->map;
     kerf_point from = line_end(map, line, side), to = line_end(map, line, !side), corners[2];
     uint32_t zone = self->zones->leader[line->sector[side]];
-    if (!add_edge(self, from, to, zone))
+    if (!add_edge(self, from, to, zone, false))
         return false;
     return !find_margin(from, to, corners) ||
-           (add_edge(self, from, corners[0], zone) &&
-            add_edge(self, corners[0], corners[1], zone) && add_edge(self, corners[1], to, zone));
+           (add_edge(self, from, corners[0], zone, true) &&
+            add_edge(self, corners[0], corners[1], zone, true) && add_edge(self, corners[1], to, zone, true));
 }
 
 /* Each side of a portal between two zones, as its zone above 2 * line + side. */

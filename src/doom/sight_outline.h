@@ -5,7 +5,8 @@
 #include "doom/sight_zones.h"
 
 /* Appends the walls, as solid edges, and then the outlines in the order of their zones. An
- * outline's edge has its zone as owner and on its right, and crosses no wall. False for want of
+ * outline's edge has its zone as owner and on its right, and crosses no wall. It runs along a
+ * portal, or is a `margin` around one, for the engines' rounding. False for want of
  * memory. */
 bool sight_outline(const sight_zones *zones, sight_edges *edges);
 

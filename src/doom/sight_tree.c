@@ -103,9 +103,10 @@ static size_t divide(builder *self, sight_node *node, size_t first, size_t count
         placement placed = placement_of(node, part.from, part.to);
         if (placed == ALONG) {
             sight_edge edge = self->edges->items[part.edge];
-            along[node->edge_count] = (sight_edge){part.from, part.to, edge.owner, edge.solid};
+            edge.from = part.from;
+            edge.to = part.to;
+            along[node->edge_count] = edge;
             if (edge.solid) {
-                edge = along[node->edge_count];
                 along[node->edge_count] = along[node->solid_count];
                 along[node->solid_count++] = edge;
             }

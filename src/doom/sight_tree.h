@@ -16,6 +16,7 @@ typedef struct sight_edge {
     kerf_point from, to;
     uint32_t owner; /* The caller's. */
     bool solid;
+    bool margin; /* The caller's too. */
 } sight_edge;
 
 typedef ARRAY(sight_edge) sight_edges;

@@ -134,43 +134,60 @@ void sight_view_look(sight_view *self, double limit, sightings *seen)
     look_into(self, 0);
 }
 
-/* The direction of a wall that runs from the eye to `end`; 1 if it is out of view. */
-static double wall_direction(const sight_view *self, kerf_point end, bool hugging)
+static void touch_wall(const sight_view *self, kerf_point end, surroundings *found)
 {
     kerf_point seen = in_view(self, end);
     double touch = SIGHT_TOUCH * (fabs(self->ahead.x) + fabs(self->ahead.y));
+    found->on_wall = true;
     if (seen.y > touch)
-        return direction_of(seen);
-    return seen.y >= -touch && seen.x > touch && !hugging ? -1 : 1;
+        found->wall_on_left = MIN(found->wall_on_left, direction_of(seen));
+    else if (seen.y < -touch)
+        found->wall_on_right = MIN(found->wall_on_right, direction_of(point_scaled(seen, -1)));
+    else if (seen.x > touch)
+        found->wall_ahead = true;
+    else if (seen.x < -touch)
+        found->wall_on_right = -1;
 }
 
-static double first_wall(const sight_view *self, uint32_t child, bool hugging)
+static void touch_outline(const sight_view *self, const sight_edge *start, const sight_edge *edge,
+                          surroundings *found)
 {
-    double first = 1;
-    while (!(child & SIGHT_CELL) && self->tree->nodes.items[child].has_solid) {
+    if (edge->owner != start->owner || !point_equal(edge->to, self->eye) ||
+        (edge->margin && !start->margin))
+        return;
+    kerf_point onward = point_scaled(in_view(self, edge->from), -1);
+    found->arrival = MIN(found->arrival, onward.y > 0 ? direction_of(onward) : -1);
+}
+
+static void feel_around(const sight_view *self, uint32_t child, const sight_edge *start,
+                        surroundings *found)
+{
+    while (!(child & SIGHT_CELL)) {
         const sight_node *node = &self->tree->nodes.items[child];
         double offset = node_offset(node, self->eye);
         child = node->child[offset > 0];
         if (fabs(offset) > node->touch)
             continue;
-        double beyond = first_wall(self, node->child[offset <= 0], hugging);
-        first = MIN(first, beyond);
-        for (uint32_t i = 0; i < node->solid_count; i++) {
-            const sight_edge *wall = &self->tree->edges.items[node->first_edge + i];
-            if (edge_holds(wall, self->eye)) {
-                first = MIN(first, wall_direction(self, wall->from, hugging));
-                first = MIN(first, wall_direction(self, wall->to, hugging));
+        feel_around(self, node->child[offset <= 0], start, found);
+        for (uint32_t i = 0; i < (start->solid ? node->solid_count : node->edge_count); i++) {
+            const sight_edge *edge = &self->tree->edges.items[node->first_edge + i];
+            if (!edge->solid) {
+                touch_outline(self, start, edge, found);
+            } else if (edge_holds(edge, self->eye)) {
+                touch_wall(self, edge->from, found);
+                touch_wall(self, edge->to, found);
             }
         }
     }
-    return first;
 }
 
-double sight_view_place(sight_view *self, kerf_point eye, kerf_point ahead, bool hugging)
+surroundings sight_view_place(sight_view *self, const sight_edge *start)
 {
-    self->eye = eye;
-    self->ahead = ahead;
-    return first_wall(self, 0, hugging);
+    self->eye = start->from;
+    self->ahead = point_minus(start->to, start->from);
+    surroundings found = {.wall_on_left = 1, .wall_on_right = 1, .arrival = 1};
+    feel_around(self, 0, start, &found);
+    return found;
 }
 
 void sight_view_free(sight_view *self)

@@ -31,9 +31,16 @@ typedef struct sight_view {
     bool failed; /* For want of memory. */
 } sight_view;
 
-/* Puts the eye somewhere, and gives the direction of the first wall that touches it, turning left
- * from `ahead`; 1 if there is none. A wall straight ahead counts only if `hugging` is false. */
-double sight_view_place(sight_view *self, kerf_point eye, kerf_point ahead, bool hugging);
+/* What touches the eye. A direction is 1 where there is no such thing. */
+typedef struct surroundings {
+    bool on_wall, wall_ahead;
+    double wall_on_left;  /* The first, turning left. */
+    double wall_on_right; /* The same after turning about, so -1 for a wall straight behind. */
+    double arrival; /* Of the owner's outline at the eye; -1 unless it turns right there. */
+} surroundings;
+
+/* Puts the eye at the start of an edge, facing along it. */
+surroundings sight_view_place(sight_view *self, const sight_edge *start);
 
 /* Replaces `seen` with what shows between straight ahead and `limit`. */
 void sight_view_look(sight_view *self, double limit, sightings *seen);
