@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How many origins along each axis the search tries in full. */
-enum { ORIGINS_TRIED = 6 };
+/* How many origins along each axis the search tries. */
+enum { TRIED_ALONE = 40, TRIED_TOGETHER = 6 };
 
 #define ARRAY_RESIZE(host, array, size)                                                            \
     ((array)->count = 0, ARRAY_RESERVE(host, array, size) && ((array)->count = (size), true))
@@ -159,44 +159,78 @@ static void count_crossings(const block_plan *plan, int axis, uint32_t crossings
     }
 }
 
-/* Gives the count of `origins`: the likeliest to make a small lump, the likeliest first. */
-static int propose_origins(const block_plan *plan, int axis, int32_t origins[ORIGINS_TRIED])
+/* One coordinate of an origin, and what it is thought to cost. */
+typedef struct trial {
+    int32_t origin;
+    size_t words;
+} trial;
+
+typedef struct origin_search {
+    block_grid *grid;
+    const block_plan *plan;
+    uint32_t framing;
+    int32_t best[2];
+    size_t fewest_words;
+} origin_search;
+
+static int compare_trials(const void *first, const void *second)
 {
-    uint32_t costs[BLOCK_SIZE];
-    count_crossings(plan, axis, costs);
-    int32_t least = plan->least[axis], shifts = MIN(BLOCK_SIZE, least - INT16_MIN + 1);
-    uint32_t breadth = blocks_across(plan, !axis, plan->least[!axis]);
-    for (int32_t shift = 0; shift < shifts; shift++)
-        costs[shift] += blocks_across(plan, axis, least - shift) * breadth;
-    int count = MIN(ORIGINS_TRIED, shifts);
-    for (int i = 0; i < count; i++) {
-        int32_t best = 0;
-        for (int32_t shift = 1; shift < shifts; shift++)
-            best = costs[shift] < costs[best] ? shift : best;
-        origins[i] = least - best;
-        costs[best] = UINT32_MAX;
-    }
-    return count;
+    const trial *a = first, *b = second;
+    return a->words != b->words ? (a->words > b->words ? 1 : -1) : b->origin - a->origin;
 }
 
+/* Gives the count of `trials`, which come cheapest first by an estimate that ignores sharing. */
+static size_t estimate_origins(const block_plan *plan, int axis, trial trials[BLOCK_SIZE])
+{
+    uint32_t crossings[BLOCK_SIZE];
+    count_crossings(plan, axis, crossings);
+    int32_t least = plan->least[axis], count = MIN(BLOCK_SIZE, least - INT16_MIN + 1);
+    uint32_t breadth = blocks_across(plan, !axis, plan->least[!axis]);
+    for (int32_t shift = 0; shift < count; shift++) {
+        uint32_t blocks = blocks_across(plan, axis, least - shift) * breadth;
+        trials[shift] = (trial){least - shift, crossings[shift] + blocks};
+    }
+    qsort(trials, (size_t)count, sizeof *trials, compare_trials);
+    return (size_t)count;
+}
+
+static bool try_origin(origin_search *search, const int32_t origin[2], size_t *words)
+{
+    const block_plan *plan = search->plan;
+    *words = SIZE_MAX;
+    if (blocks_across(plan, 0, origin[0]) * blocks_across(plan, 1, origin[1]) > UINT16_MAX)
+        return true;
+    if (!block_grid_fill(search->grid, plan, origin))
+        return false;
+    *words = block_grid_words(search->grid, search->framing);
+    if (*words < search->fewest_words) {
+        search->fewest_words = *words;
+        memcpy(search->best, origin, sizeof search->best);
+    }
+    return true;
+}
+
+/* The axes hardly affect each other, so each is tried alone, and then the best of both together. */
 bool block_grid_fill_smallest(block_grid *self, const block_plan *plan, uint32_t framing)
 {
-    if (!block_grid_fill(self, plan, plan->least))
-        return false;
-    size_t fewest_words = block_grid_words(self, framing);
-    int32_t best[2] = {plan->least[0], plan->least[1]}, xs[ORIGINS_TRIED], ys[ORIGINS_TRIED];
-    int x_count = propose_origins(plan, 0, xs), y_count = propose_origins(plan, 1, ys);
-    for (int i = 0; i < x_count * y_count; i++) {
-        int32_t origin[2] = {xs[i % x_count], ys[i / x_count]};
-        if (blocks_across(plan, 0, origin[0]) * blocks_across(plan, 1, origin[1]) > UINT16_MAX)
-            continue;
-        if (!block_grid_fill(self, plan, origin))
-            return false;
-        size_t words = block_grid_words(self, framing);
-        if (words < fewest_words) {
-            fewest_words = words;
-            memcpy(best, origin, sizeof best);
+    origin_search search = {self, plan, framing, .fewest_words = SIZE_MAX};
+    trial trials[2][BLOCK_SIZE];
+    size_t counts[2], words;
+    bool ok = try_origin(&search, plan->least, &words);
+    for (int axis = 0; axis < 2; axis++) {
+        counts[axis] = estimate_origins(plan, axis, trials[axis]);
+        counts[axis] = MIN(counts[axis], TRIED_ALONE);
+        int32_t origin[2] = {search.best[0], search.best[1]};
+        for (size_t i = 0; ok && i < counts[axis]; i++) {
+            origin[axis] = trials[axis][i].origin;
+            ok = try_origin(&search, origin, &trials[axis][i].words);
         }
+        qsort(trials[axis], counts[axis], sizeof(trial), compare_trials);
     }
-    return block_grid_fill(self, plan, best);
+    for (size_t x = 0; x < MIN(counts[0], TRIED_TOGETHER); x++) {
+        for (size_t y = 0; y < MIN(counts[1], TRIED_TOGETHER); y++)
+            ok = ok && try_origin(&search, (int32_t[]){trials[0][x].origin, trials[1][y].origin},
+                                  &words);
+    }
+    return ok && block_grid_fill(self, plan, search.best);
 }
