@@ -7,8 +7,11 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     level_binary.c
     level_udmf.c
     looks.c
+    rmb_apply.c
+    rmb_read.c
     sight.c
     sight_outline.c
+    sight_table.c
     sight_tree.c
     sight_view.c
     sight_zones.c

@@ -229,8 +229,8 @@ bool block_grid_fill_smallest(block_grid *self, const block_plan *plan, uint32_t
     }
     for (size_t x = 0; x < MIN(counts[0], TRIED_TOGETHER); x++) {
         for (size_t y = 0; y < MIN(counts[1], TRIED_TOGETHER); y++)
-            ok = ok && try_origin(&search, (int32_t[]){trials[0][x].origin, trials[1][y].origin},
-                                  &words);
+            ok = ok &&
+                 try_origin(&search, (int32_t[]){trials[0][x].origin, trials[1][y].origin}, &words);
     }
     return ok && block_grid_fill(self, plan, search.best);
 }

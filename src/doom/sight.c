@@ -59,9 +59,9 @@ static int compare_sightings(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* Connects the zones that lie in opposite directions. A sweep: the sightings still in reach are
+/* Links the zones that lie in opposite directions. A sweep: the sightings still in reach are
  * kept at the start of each list. */
-static void connect_opposites(sight_table *table, sightings seen[2])
+static void link_opposites(sight_table *table, sightings seen[2])
 {
     size_t next[2] = {0}, in_reach[2] = {0};
     for (int way = 0; way < 2; way++)
@@ -98,7 +98,7 @@ static void look_past_corner(survey *self, looker *own, kerf_point corner, kerf_
     view->ahead = point_scaled(ahead, -1);
     sight_view_look(view, around.wall_on_right, &own->seen[1]);
     if (own->seen[1].count)
-        connect_opposites(self->table, own->seen);
+        link_opposites(self->table, own->seen);
 }
 
 static looker *looker_of(survey *self, uint32_t worker)
@@ -136,11 +136,9 @@ static void look_from_edges(void *job, size_t index, uint32_t worker)
         atomic_store(&self->status, KERF_ERROR_CANCELLED);
 }
 
-static void connect_neighbours(survey *self)
+static void link_neighbours(survey *self)
 {
     const uint32_t *zone = self->zones.leader;
-    for (uint32_t i = 0; i < self->map->sector_count; i++)
-        link_zones(self->table, i, i);
     for (size_t i = 0; i < self->map->lines.count; i++) {
         const uint32_t *sector = self->map->lines.items[i].sector;
         if (self->zones.roles[i] == LINE_PORTAL)
@@ -155,11 +153,12 @@ static kerf_status run_survey(survey *self, task_pool *pool, uint32_t worker)
     if (!self->lookers || !sight_outline(&self->zones, &self->edges))
         return KERF_ERROR_NO_MEMORY;
     TRY(sight_tree_build(&self->tree, &self->edges, false));
-    connect_neighbours(self);
+    link_neighbours(self);
     self->task_count = (self->edges.count + EDGES_A_TASK - 1) / EDGES_A_TASK;
     task_pool_run(pool, worker, look_from_edges, self, self->task_count);
     TRY((kerf_status)atomic_load(&self->status));
-    sight_table_pool(self->table, self->zones.leader);
+    memcpy(self->table->zone_of, self->zones.leader, self->map->sector_count * sizeof(uint32_t));
+    sight_table_spread(self->table, self->table->zone_of);
     return KERF_OK;
 }
 
@@ -184,10 +183,7 @@ static void survey_free(survey *self)
 kerf_status sight_find(const level *map, task_pool *pool, uint32_t worker, sight_table *table,
                        kerf_error *error)
 {
-    *table = (sight_table){map->host, NULL, map->sector_count, (map->sector_count + 31) / 32};
-    size_t words = (size_t)table->row_words * map->sector_count;
-    table->bits = memory_zeroed(map->host, words, sizeof *table->bits);
-    if (!table->bits)
+    if (!sight_table_open(table, map->host, map->sector_count))
         return FAIL_NO_MEMORY(error);
     survey self = {.map = map, .table = table, .tree = {.host = map->host}};
     kerf_status status = run_survey(&self, pool, worker);
@@ -199,42 +195,8 @@ kerf_status sight_find(const level *map, task_pool *pool, uint32_t worker, sight
     if (status == KERF_ERROR_LIMIT) {
         host_report(map->host, KERF_WARNING,
                     "too many linedefs cross each other to trace sight, so REJECT hides nothing");
-        for (size_t i = 0; i < words; i++)
+        for (size_t i = 0; i < (size_t)table->row_words * map->sector_count; i++)
             atomic_init(&table->bits[i], UINT32_MAX);
     }
     return KERF_OK;
-}
-
-void sight_table_free(sight_table *self)
-{
-    if (self->bits)
-        memory_free(self->host, self->bits);
-    self->bits = NULL;
-}
-
-static void add_row(sight_table *self, uint32_t to, uint32_t from)
-{
-    for (uint32_t i = 0; to != from && i < self->row_words; i++)
-        atomic_fetch_or_explicit(&sight_row(self, to)[i], sight_row(self, from)[i],
-                                 memory_order_relaxed);
-}
-
-static void add_column(sight_table *self, uint32_t to, uint32_t from)
-{
-    for (uint32_t i = 0; to != from && i < self->sector_count; i++) {
-        if (sight_sees(self, i, from))
-            sight_set(self, i, to, true);
-    }
-}
-
-void sight_table_pool(sight_table *self, const uint32_t *leader)
-{
-    for (uint32_t i = 0; i < self->sector_count; i++) {
-        add_row(self, leader[i], i);
-        add_column(self, leader[i], i);
-    }
-    for (uint32_t i = 0; i < self->sector_count; i++) {
-        add_row(self, i, leader[i]);
-        add_column(self, i, leader[i]);
-    }
 }

@@ -78,9 +78,9 @@ static bool add_portal_side(outliner *self, const level_line *line, int side)
     uint32_t zone = self->zones->leader[line->sector[side]];
     if (!add_edge(self, from, to, zone, false))
         return false;
-    return !find_margin(from, to, corners) ||
-           (add_edge(self, from, corners[0], zone, true) &&
-            add_edge(self, corners[0], corners[1], zone, true) && add_edge(self, corners[1], to, zone, true));
+    return !find_margin(from, to, corners) || (add_edge(self, from, corners[0], zone, true) &&
+                                               add_edge(self, corners[0], corners[1], zone, true) &&
+                                               add_edge(self, corners[1], to, zone, true));
 }
 
 /* Each side of a portal between two zones, as its zone above 2 * line + side. */

@@ -210,8 +210,8 @@ static bool trace(const sight_tree *self, uint32_t child, sight_span span, sight
             child = node->child[same_way ? KERF_RIGHT : KERF_LEFT];
             continue;
         }
-        span.after_solid |= fabs(node_offset(node, span.from)) <= node->touch &&
-                            is_on_solid(self, node, span.from);
+        span.after_solid |=
+            fabs(node_offset(node, span.from)) <= node->touch && is_on_solid(self, node, span.from);
         child = node->child[placed];
     }
     span.cell = child & ~SIGHT_CELL;

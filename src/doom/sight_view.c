@@ -41,8 +41,8 @@ static inline size_t first_open_after(const sight_view *self, double direction)
 static inline bool box_shows(const sight_view *self, const kerf_box *box)
 {
     kerf_point eye = self->eye;
-    bool west = eye.x < box->least.x - SIGHT_TOUCH, east = eye.x > box->most.x + SIGHT_TOUCH;
-    bool south = eye.y < box->least.y - SIGHT_TOUCH, north = eye.y > box->most.y + SIGHT_TOUCH;
+    bool west = eye.x<box->least.x - SIGHT_TOUCH, east = eye.x> box->most.x + SIGHT_TOUCH;
+    bool south = eye.y<box->least.y - SIGHT_TOUCH, north = eye.y> box->most.y + SIGHT_TOUCH;
     if (!(west | east | south | north))
         return true;
     /* The corners at the right and the left of its outline. */

@@ -3,7 +3,7 @@
 #ifndef KERF_DOOM_SIGHT_VIEW_H
 #define KERF_DOOM_SIGHT_VIEW_H
 
-#include "doom/sight.h"
+#include "doom/sight_table.h"
 #include "doom/sight_tree.h"
 
 /* Directions, measured from -1 straight ahead, by the left, to 1 straight behind. */
@@ -36,7 +36,7 @@ typedef struct surroundings {
     bool on_wall, wall_ahead;
     double wall_on_left;  /* The first, turning left. */
     double wall_on_right; /* The same after turning about, so -1 for a wall straight behind. */
-    double arrival; /* Of the owner's outline at the eye; -1 unless it turns right there. */
+    double arrival;       /* Of the owner's outline at the eye; -1 unless it turns right there. */
 } surroundings;
 
 /* Puts the eye at the start of an edge, facing along it. */

@@ -1,5 +1,7 @@
 #include "doom/sight_zones.h"
 
+#include "doom/sight_table.h"
+
 #include <stdlib.h>
 
 /* Map units. Cells that share less of a border than this only meet at a corner. */
@@ -24,13 +26,6 @@ typedef struct finder {
     sight_spans spans[2];
     ARRAY(stretch) covered;
 } finder;
-
-static uint32_t leader_of(uint32_t *leader, uint32_t member)
-{
-    while (leader[member] != member)
-        member = leader[member] = leader[leader[member]];
-    return member;
-}
 
 static void unite(uint32_t *leader, uint32_t a, uint32_t b)
 {
