@@ -1,1 +1,26 @@
-kerf_part(bsp SOURCES tree.c USES kerf_base)
+kerf_part(bsp USES kerf_base SOURCES
+    build.c
+    cell.c
+    choose.c
+    cut.c
+    edges.c
+    first_seg.c
+    flatten.c
+    outline.c
+    partners.c
+    score.c
+    score_plain.c
+    tree.c
+    weld.c
+)
+
+# Only these files may hold wide instructions; score.c asks the CPU before calling them.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    target_sources(kerf_bsp PRIVATE score_avx2.c score_avx512.c)
+    set_source_files_properties(score_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+    set_source_files_properties(score_avx512.c PROPERTIES COMPILE_OPTIONS -mavx512f)
+    target_compile_definitions(kerf_bsp PRIVATE KERF_HAS_X86_PATHS)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+    target_sources(kerf_bsp PRIVATE score_neon.c)
+    target_compile_definitions(kerf_bsp PRIVATE KERF_HAS_NEON_PATH)
+endif()

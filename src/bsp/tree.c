@@ -1,10 +1,34 @@
 #include "bsp/tree.h"
 
+#include "bsp/point.h"
+
 typedef struct owned_tree {
     kerf_bsp tree; /* First, so that the two share an address. */
     kerf_host host;
     tree_draft arrays;
 } owned_tree;
+
+static kerf_box box_of(const tree_draft *draft, uint32_t child)
+{
+    if (!(child & KERF_SUBSECTOR))
+        return box_joined(draft->nodes.items[child].box[0], draft->nodes.items[child].box[1]);
+    kerf_subsector leaf = draft->subsectors.items[child & ~KERF_SUBSECTOR];
+    kerf_box box = EMPTY_BOX;
+    for (uint32_t i = leaf.first_seg; i < leaf.first_seg + leaf.seg_count; i++) {
+        for (int end = 0; end < 2; end++)
+            box = box_with(box, draft->vertices.items[draft->segs.items[i].vertex[end]]);
+    }
+    return box;
+}
+
+void tree_draft_fit_boxes(tree_draft *draft)
+{
+    for (size_t i = 0; i < draft->nodes.count; i++) {
+        kerf_node *node = &draft->nodes.items[i];
+        for (int side = 0; side < 2; side++)
+            node->box[side] = box_of(draft, node->child[side]);
+    }
+}
 
 kerf_status tree_draft_finish(tree_draft *draft, kerf_bsp **tree, kerf_error *error)
 {

@@ -16,6 +16,9 @@ typedef struct tree_draft {
     bool closed;
 } tree_draft;
 
+/* Sets every node's boxes from the segs below it. Children must come before their parents. */
+void tree_draft_fit_boxes(tree_draft *draft);
+
 /* Turns the draft into a tree for kerf_bsp_free(). Either way the draft is then empty. */
 kerf_status tree_draft_finish(tree_draft *draft, kerf_bsp **tree, kerf_error *error);
 void tree_draft_free(tree_draft *draft);

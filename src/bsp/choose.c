@@ -1,0 +1,156 @@
+#include "bsp/choose.h"
+
+#include "base/random.h"
+
+/* Above any score, and twice it still fits. */
+enum { COST_OF_CUTTING_A_ZONE = 1 << 30, GREATEST_JITTER = COST_OF_A_SEG };
+
+typedef struct ranking {
+    chooser *chooser;
+    const policy *rules;
+    score_weights weights;
+    edge_set set;
+    zone_set zones;
+    choice *ranked;
+    uint32_t count, wanted;
+} ranking;
+
+static bool cuts_zone(const geometry *shape, const plane *partition, const bsp_zone *zone)
+{
+    bool right = false, left = false;
+    for (uint32_t i = 0; i < zone->corner_count; i++) {
+        kerf_point corner = point_minus(zone->corners[i], shape->centre);
+        double distance = corner.x * partition->a + corner.y * partition->b - partition->c;
+        right |= distance > shape->on_line;
+        left |= distance < -shape->on_line;
+    }
+    return right && left;
+}
+
+static void adjust_costs(const ranking *self, batch *candidates)
+{
+    const geometry *shape = self->chooser->shape;
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        if (candidates->costs[i] == DIVIDES_NOTHING)
+            continue;
+        uint32_t id = candidates->planes[i];
+        uint64_t seed = (uint64_t)self->rules->variation << 32 | id >> 1;
+        if (self->rules->variation)
+            candidates->costs[i] += (int32_t)random_below(&seed, GREATEST_JITTER);
+        bool cuts = false;
+        for (uint32_t z = 0; z < self->zones.count && !cuts; z++)
+            cuts = cuts_zone(shape, &shape->planes[id], self->zones.zones[z]);
+        candidates->costs[i] += cuts ? COST_OF_CUTTING_A_ZONE : 0;
+    }
+}
+
+/* Comparisons are strict, so the earliest candidate keeps a tie. */
+static void keep_cheapest(ranking *self, const batch *candidates)
+{
+    int64_t least = INT64_MAX;
+    for (uint32_t i = 0; i < candidates->count; i++)
+        least = MIN(least, (int64_t)candidates->costs[i] * BATCH_SIZE + i);
+    uint32_t at = (uint32_t)((uint64_t)least % BATCH_SIZE);
+    if (candidates->costs[at] < (self->count ? self->ranked[0].cost : DIVIDES_NOTHING)) {
+        self->ranked[0] = (choice){self->chooser->lines[at], candidates->costs[at]};
+        self->count = 1;
+    }
+}
+
+static bool is_ranked(const ranking *self, uint32_t plane_id)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        if (self->chooser->shape->line_planes[self->ranked[i].line] >> 1 == plane_id >> 1)
+            return true;
+    }
+    return false;
+}
+
+static void keep_several(ranking *self, const batch *candidates)
+{
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        int32_t cost = candidates->costs[i];
+        bool full = self->count == self->wanted;
+        if (cost >= (full ? self->ranked[self->count - 1].cost : DIVIDES_NOTHING) ||
+            is_ranked(self, candidates->planes[i]))
+            continue;
+        uint32_t at = full ? self->count - 1 : self->count++;
+        for (; at > 0 && cost < self->ranked[at - 1].cost; at--)
+            self->ranked[at] = self->ranked[at - 1];
+        self->ranked[at] = (choice){self->chooser->lines[i], cost};
+    }
+}
+
+static void score_batch(ranking *self, uint32_t count)
+{
+    batch *candidates = &self->chooser->candidates;
+    candidates->count = count;
+    self->chooser->score(self->chooser->shape, self->set, &self->weights, candidates);
+    if (self->zones.count || self->rules->variation)
+        adjust_costs(self, candidates);
+    if (self->wanted == 1)
+        keep_cheapest(self, candidates);
+    else
+        keep_several(self, candidates);
+}
+
+/* Tries the plane of every `stride`th edge, each plane once, up to `most` of them. */
+static uint32_t try_edges(ranking *self, uint32_t stride, uint32_t most)
+{
+    chooser *memory = self->chooser;
+    uint32_t *planes = memory->candidates.planes;
+    uint32_t count = 0, tried = 0;
+    for (uint32_t phase = 0; phase < stride && tried + count < most; phase++) {
+        for (uint32_t i = phase; i < self->set.count && tried + count < most; i += stride) {
+            const edge *each = &self->set.edges[i];
+            uint8_t *seen = &memory->seen[each->offer % SEEN_SLOTS];
+            bool fresh =
+                (each->offer != NO_PLANE) & !((*seen < count) & (planes[*seen] == each->offer));
+            *seen = fresh ? (uint8_t)count : *seen;
+            planes[count] = each->offer;
+            memory->lines[count] = each->line;
+            count += fresh;
+            if (count == BATCH_SIZE) {
+                score_batch(self, count);
+                tried += count;
+                count = 0;
+            }
+        }
+    }
+    if (count)
+        score_batch(self, count);
+    return tried + count;
+}
+
+/* Scores miss one way to divide: edges that all lie on one line, but face both ways. */
+static uint32_t find_back_to_back(const geometry *shape, edge_set set)
+{
+    const edge *offering = set.edges;
+    while (offering->offer == NO_PLANE)
+        offering++;
+    plane own = shape->planes[offering->offer];
+    float above = own.c + shape->on_line;
+    bool opposed = false;
+    for (const edge *each = set.edges; each < set.edges + set.count; each++) {
+        if (MAX(each->x1 * own.a + each->y1 * own.b, each->x2 * own.a + each->y2 * own.b) > above)
+            return KERF_NONE;
+        const plane *facing = &shape->planes[shape->line_planes[each->line] ^ each->sides >> 1];
+        opposed |= facing->a * own.a + facing->b * own.b < 0;
+    }
+    return opposed ? offering->line : KERF_NONE;
+}
+
+uint32_t rank_partitions(chooser *self, const policy *rules, edge_set set, zone_set zones,
+                         choice *ranked, uint32_t wanted)
+{
+    ranking state = {self, rules, rules->weights, set, zones, ranked, 0, wanted};
+    state.weights.balance /= sqrtf((float)set.count + 0.0f);
+    uint32_t tried = try_edges(&state, 1 + (set.count - 1) / rules->sample, rules->sample);
+    bool poor = state.count == 0 || ranked[0].cost > COST_OF_CUTTING_A_ZONE / 2;
+    if (poor && tried == rules->sample && set.count > tried)
+        try_edges(&state, 1, UINT32_MAX);
+    if (state.count || !tried)
+        return state.count;
+    ranked[0] = (choice){find_back_to_back(self->shape, set), 0};
+    return ranked[0].line != KERF_NONE;
+}

@@ -1,0 +1,66 @@
+/* Sorting a set to the two sides of a partition. It decides sides with the very arithmetic that
+ * scoring uses, so a partition always does what its score said. */
+#include "bsp/edges.h"
+
+#include <string.h>
+
+/* Each side of the edge goes to the child that it faces. */
+static void share_edge(const geometry *self, edge along, uint32_t line, edge *next[2])
+{
+    uint32_t own = self->line_planes[along.line], partition = self->line_planes[line];
+    const plane *mine = &self->planes[own], *theirs = &self->planes[partition];
+    bool against = mine->a * theirs->a + mine->b * theirs->b < 0;
+    /* An edge that is merely near the partition may point far from it, so it stays on offer. */
+    bool spent = along.offer == NO_PLANE || own >> 1 == partition >> 1;
+    for (unsigned side = 0, sides = along.sides; side < 2; side++) {
+        if (!(sides >> side & 1))
+            continue;
+        along.sides = 1u << side;
+        along.offer = spent ? NO_PLANE : own ^ side;
+        along.weights = edge_weights(self, along.line, along.sides, true);
+        along.rests_on = 2 * line + (side ^ against);
+        *next[side ^ against]++ = along;
+    }
+}
+
+static void split_edge(const geometry *self, edge crossing, uint32_t line, edge *first,
+                       edge *second)
+{
+    kerf_point at = point_minus(line_crossing(self, crossing.line, line), self->centre);
+    *first = *second = crossing;
+    first->x2 = second->x1 = (float)at.x;
+    first->y2 = second->y1 = (float)at.y;
+    first->cut_by[1] = second->cut_by[0] = line;
+}
+
+uint32_t cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set parts[2])
+{
+    plane partition = self->planes[self->line_planes[line]];
+    float above = partition.c + self->on_line, below = partition.c - self->on_line;
+    edge *right = parts[KERF_RIGHT].edges, *left = parts[KERF_LEFT].edges;
+    uint32_t added = 0;
+    for (const edge *each = set.edges; each < set.edges + set.count; each++) {
+        float start = each->x1 * partition.a + each->y1 * partition.b;
+        float end = each->x2 * partition.a + each->y2 * partition.b;
+        bool on_right = MAX(start, end) > above, on_left = MIN(start, end) < below;
+        if (on_right != on_left) {
+            /* Chosen without a branch, which would be mispredicted half of the time. */
+            memmove(on_right ? right : left, each, sizeof *each);
+            right += on_right;
+            left += on_left;
+        } else if (on_right) {
+            added += 1 + (each->sides == BOTH_SIDES);
+            split_edge(self, *each, line, start > end ? right : left, start > end ? left : right);
+            right++;
+            left++;
+        } else {
+            edge *next[2] = {right, left};
+            share_edge(self, *each, line, next);
+            right = next[KERF_RIGHT];
+            left = next[KERF_LEFT];
+        }
+    }
+    parts[KERF_RIGHT].count = (uint32_t)(right - parts[KERF_RIGHT].edges);
+    parts[KERF_LEFT].count = (uint32_t)(left - parts[KERF_LEFT].edges);
+    return added;
+}

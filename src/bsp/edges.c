@@ -1,0 +1,165 @@
+#include "bsp/edges.h"
+
+#include "base/bytes.h"
+#include "base/random.h"
+#include "bsp/tolerance.h"
+
+#include <inttypes.h>
+
+enum { MAX_LINES = 1 << 24, MAX_COORDINATE = 32768 };
+
+static bool is_slanted(kerf_point direction)
+{
+    return direction.x != 0 && direction.y != 0;
+}
+
+uint32_t edge_weights(const geometry *self, uint32_t line, unsigned sides, bool spent)
+{
+    const kerf_line *whole = &self->plan.lines[line];
+    bool pair = sides == BOTH_SIDES;
+    /* In a closed tree a seg's partner is split with it, wherever that has gone. */
+    bool has_partner =
+        self->closed && whole->sector[0] != KERF_NONE && whole->sector[1] != KERF_NONE;
+    uint32_t price = pair ? 32 : has_partner ? 28 : PRICE_OF_A_SEG;
+    kerf_point direction = line_direction(self, line);
+    /* Level and diagonal lines pass through many whole points; splitting others causes drift. */
+    if (is_slanted(direction) && fabs(direction.x) != fabs(direction.y))
+        price += price * 2 / 16;
+    uint32_t size = 4;
+    (void)spent;
+    return size | (uint32_t)pair << SIZE_BITS |
+           (whole->keep_whole ? HIGHEST_PRICE : price) << PRICE_SHIFT;
+}
+
+kerf_point line_crossing(const geometry *self, uint32_t line, uint32_t other)
+{
+    kerf_point start = line_start(self, line), along = line_direction(self, line);
+    kerf_point across = line_direction(self, other);
+    double part = point_cross(point_minus(line_start(self, other), start), across) /
+                  point_cross(along, across);
+    return point_step(start, along, part);
+}
+
+static unsigned sides_of(const kerf_line *line)
+{
+    return (unsigned)(line->sector[KERF_RIGHT] != KERF_NONE) << KERF_RIGHT |
+           (unsigned)(line->sector[KERF_LEFT] != KERF_NONE) << KERF_LEFT;
+}
+
+static kerf_status measure(geometry *self, kerf_error *error)
+{
+    const kerf_plan *plan = &self->plan;
+    if (plan->line_count > MAX_LINES)
+        return FAIL(error, KERF_ERROR_LIMIT, "more than the limit of %d lines", MAX_LINES);
+    kerf_box bounds = EMPTY_BOX;
+    for (uint32_t i = 0; i < plan->line_count; i++) {
+        for (int end = 0; end < 2; end++) {
+            uint32_t vertex = plan->lines[i].vertex[end];
+            if (vertex >= plan->vertex_count)
+                return FAIL(error, KERF_ERROR_BAD_INPUT,
+                            "line %" PRIu32 " names vertex %" PRIu32
+                            ", but there are only %" PRIu32,
+                            i, vertex, plan->vertex_count);
+            kerf_point place = plan->vertices[vertex];
+            if (!(fabs(place.x) <= MAX_COORDINATE && fabs(place.y) <= MAX_COORDINATE))
+                return FAIL(error, KERF_ERROR_LIMIT,
+                            "vertex %" PRIu32 " at (%g, %g) is outside -%d to %d", vertex, place.x,
+                            place.y, MAX_COORDINATE, MAX_COORDINATE);
+            bounds = box_with(bounds, place);
+        }
+    }
+    kerf_point size = point_minus(bounds.most, bounds.least);
+    self->bounds = bounds;
+    self->centre = point_snapped(box_centre(bounds), 1);
+    self->on_line = (float)MAX(ON_LINE, MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
+    return KERF_OK;
+}
+
+typedef struct plane_index {
+    uint32_t *slots;
+    uint32_t mask, plane_count;
+} plane_index;
+
+/* Lines whose equations round to the same floats sort every point alike, so they are one plane. */
+static uint32_t find_plane(geometry *self, plane_index *index, kerf_point start, kerf_point along)
+{
+    bool reversed = along.y < 0 || (along.y == 0 && along.x > 0);
+    double length = is_slanted(along) ? point_length(along) : fabs(along.x + along.y);
+    if (reversed)
+        length = -length;
+    kerf_point normal = {along.y / length, -along.x / length};
+    /* Adding zero turns -0 into 0, which has other bits. */
+    plane wanted = {(float)normal.x + 0.0f, (float)normal.y + 0.0f,
+                    (float)point_dot(normal, start) + 0.0f, is_slanted(along) ? 1.05f : 1};
+    uint64_t key = ((uint64_t)float_to_bits(wanted.c) << 32 | float_to_bits(wanted.b)) +
+                   float_to_bits(wanted.a);
+    uint32_t slot = (uint32_t)mix_bits(key) & index->mask;
+    for (; index->slots[slot]; slot = (slot + 1) & index->mask) {
+        const plane *known = &self->planes[index->slots[slot]];
+        if (known->c == wanted.c && known->a == wanted.a && known->b == wanted.b)
+            return index->slots[slot] + reversed;
+    }
+    index->slots[slot] = index->plane_count;
+    self->planes[index->plane_count++] = wanted;
+    self->planes[index->plane_count++] =
+        (plane){-wanted.a, -wanted.b, -wanted.c, wanted.price_factor};
+    return index->slots[slot] + reversed;
+}
+
+static void make_edges(geometry *self, plane_index *index, edge_set *all)
+{
+    self->planes[NO_PLANE] = self->planes[NO_PLANE + 1] = (plane){0};
+    for (uint32_t i = 0; i < self->plan.line_count; i++) {
+        const kerf_line *line = &self->plan.lines[i];
+        kerf_point from = point_minus(self->plan.vertices[line->vertex[0]], self->centre);
+        kerf_point to = point_minus(self->plan.vertices[line->vertex[1]], self->centre);
+        kerf_point along = point_minus(to, from);
+        unsigned sides = sides_of(line);
+        self->line_planes[i] = NO_PLANE;
+        if (!sides || MAX(fabs(along.x), fabs(along.y)) < 0.5 / VERTEX_STEPS)
+            continue;
+        uint32_t own = self->line_planes[i] = find_plane(self, index, from, along);
+        all->edges[all->count++] = (edge){
+            .x1 = (float)from.x,
+            .y1 = (float)from.y,
+            .x2 = (float)to.x,
+            .y2 = (float)to.y,
+            .weights = edge_weights(self, i, sides, false),
+            .offer = sides == BOTH_SIDES ? own & ~1u : own ^ (sides >> KERF_LEFT),
+            .line = i,
+            .sides = sides,
+            .cut_by = {KERF_NONE, KERF_NONE},
+            .rests_on = KERF_NONE,
+        };
+    }
+}
+
+kerf_status geometry_open(const kerf_host *host, const kerf_plan *plan, bool closed, geometry *self,
+                          edge_set *all, kerf_error *error)
+{
+    *self = (geometry){.host = host, .plan = *plan, .closed = closed};
+    *all = (edge_set){0};
+    TRY(measure(self, error));
+    plane_index index = {.mask = 15, .plane_count = NO_PLANE + 2};
+    while (index.mask < 2 * plan->line_count)
+        index.mask += index.mask + 1;
+    index.slots = memory_zeroed(host, (size_t)index.mask + 1, sizeof *index.slots);
+    self->planes = memory_allocate(host, 2 * (size_t)plan->line_count + 2, sizeof *self->planes);
+    self->line_planes = memory_allocate(host, plan->line_count, sizeof *self->line_planes);
+    all->edges = memory_allocate(host, plan->line_count, sizeof *all->edges);
+    bool allocated = index.slots && self->planes && self->line_planes && all->edges;
+    if (allocated)
+        make_edges(self, &index, all);
+    memory_free(host, index.slots);
+    if (!allocated)
+        return FAIL_NO_MEMORY(error);
+    if (all->count == 0)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "no line has both a side and a length");
+    return KERF_OK;
+}
+
+void geometry_close(geometry *self)
+{
+    memory_free(self->host, self->planes);
+    memory_free(self->host, self->line_planes);
+}

@@ -1,0 +1,177 @@
+/* From branches to a numbered tree. Nodes are listed left child first and the numbers then
+ * reversed, so the root is last; walking right child first and numbering on the way back gives the
+ * same. */
+#include "bsp/branch.h"
+
+#include "bsp/first_seg.h"
+#include "bsp/outline.h"
+#include "bsp/partners.h"
+#include "bsp/tolerance.h"
+
+#include <string.h>
+
+/* A node on the way from the root to the branch in hand. */
+typedef struct visit {
+    const branch *node;
+    cell region;
+    uint32_t right_child; /* KERF_NONE while the right side is being numbered. */
+} visit;
+
+typedef struct flattener {
+    const geometry *shape;
+    tree_draft draft;
+    welder welder;
+    ARRAY(visit) path;
+    /* For closed trees, whose loops must meet in the same vertex even where a plan has two. */
+    uint32_t *first_twins;
+    corner_stack corners;
+    outliner outliner;
+} flattener;
+
+static uint32_t vertex_of(flattener *self, const edge *piece, unsigned end)
+{
+    if (piece->cut_by[end] != KERF_NONE)
+        return welder_place(&self->welder,
+                            line_crossing(self->shape, piece->line, piece->cut_by[end]));
+    uint32_t vertex = self->shape->plan.lines[piece->line].vertex[end];
+    return self->first_twins ? self->first_twins[vertex] : vertex;
+}
+
+static bool add_subsector(flattener *self, const branch *leaf, cell region)
+{
+    tree_draft *draft = &self->draft;
+    size_t first = draft->segs.count;
+    if (!ARRAY_RESERVE(draft->host, &draft->segs, leaf->edge_count))
+        return false;
+    for (const edge *piece = leaf->edges; piece < leaf->edges + leaf->edge_count; piece++) {
+        unsigned side = piece->sides >> KERF_LEFT;
+        uint32_t from = vertex_of(self, piece, side), to = vertex_of(self, piece, !side);
+        if (from == KERF_NONE || to == KERF_NONE)
+            return false;
+        draft->segs.items[draft->segs.count++] = (kerf_seg){
+            .vertex = {from, to},
+            .line = piece->line,
+            .partner = KERF_NONE,
+            .side = (uint8_t)side,
+            .solid = self->shape->plan.lines[piece->line].sector[!side] == KERF_NONE,
+        };
+    }
+    if (draft->closed && !outline_subsector(&self->outliner, leaf->edges, first, region))
+        return false;
+    put_telling_seg_first(self->shape, draft, first);
+    return ARRAY_PUSH(draft->host, &draft->subsectors,
+                      (kerf_subsector){(uint32_t)first, (uint32_t)(draft->segs.count - first)});
+}
+
+static bool add_node(flattener *self, uint32_t line, uint32_t right_child, uint32_t left_child)
+{
+    if (!ARRAY_RESERVE(self->draft.host, &self->draft.nodes, 1))
+        return false;
+    kerf_node *node = &self->draft.nodes.items[self->draft.nodes.count++];
+    node->origin = line_start(self->shape, line);
+    node->direction = line_direction(self->shape, line);
+    node->child[KERF_RIGHT] = right_child;
+    node->child[KERF_LEFT] = left_child;
+    node->line = line;
+    return true;
+}
+
+static bool find_region(flattener *self, const visit *parent, int side, cell *region)
+{
+    if (!self->draft.closed)
+        return true;
+    uint32_t line = parent->node->line;
+    self->corners.count = parent->region.first + parent->region.count;
+    return cell_push_clipped(
+        self->draft.host, &self->corners, parent->region, line_start(self->shape, line),
+        point_scaled(line_direction(self->shape, line), side == KERF_LEFT ? -1 : 1), region);
+}
+
+/* Not recursive: a round pillar makes a tree as deep as it has walls. */
+static bool walk(flattener *self, const branch *at, cell region)
+{
+    for (;;) {
+        for (; at->line != KERF_NONE; at = at->child[KERF_RIGHT]) {
+            visit entered = {at, region, KERF_NONE};
+            if (!ARRAY_PUSH(self->draft.host, &self->path, entered) ||
+                !find_region(self, &entered, KERF_RIGHT, &region))
+                return false;
+        }
+        uint32_t done = KERF_SUBSECTOR | (uint32_t)self->draft.subsectors.count;
+        if (!add_subsector(self, at, region))
+            return false;
+        for (; self->path.count; self->path.count--) {
+            const visit *parent = &self->path.items[self->path.count - 1];
+            if (parent->right_child == KERF_NONE)
+                break;
+            if (!add_node(self, parent->node->line, parent->right_child, done))
+                return false;
+            done = (uint32_t)self->draft.nodes.count - 1;
+        }
+        if (!self->path.count)
+            return true;
+        visit *parent = &self->path.items[self->path.count - 1];
+        parent->right_child = done;
+        at = parent->node->child[KERF_LEFT];
+        if (!find_region(self, parent, KERF_LEFT, &region))
+            return false;
+    }
+}
+
+static bool find_twins(flattener *self)
+{
+    const kerf_plan *plan = &self->shape->plan;
+    self->first_twins = memory_allocate(self->draft.host, plan->vertex_count, sizeof(uint32_t));
+    if (!self->first_twins || !welder_reserve(&self->welder, plan->vertex_count))
+        return false;
+    memset(self->first_twins, 0xFF, plan->vertex_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < plan->line_count; i++) {
+        for (int end = 0; end < 2; end++) {
+            uint32_t vertex = plan->lines[i].vertex[end], *twin = &self->first_twins[vertex];
+            if (*twin == KERF_NONE && (*twin = welder_adopt(&self->welder, vertex)) == KERF_NONE)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool fill_draft(flattener *self, const branch *root, branch_totals totals)
+{
+    const geometry *shape = self->shape;
+    tree_draft *draft = &self->draft;
+    size_t vertices = shape->plan.vertex_count;
+    size_t closing_segs = shape->closed ? 2 * totals.leaves : 0; /* A guess, to save growing. */
+    if (!ARRAY_RESERVE(shape->host, &draft->vertices, vertices + totals.leaves / 2 + 1) ||
+        !ARRAY_RESERVE(shape->host, &draft->segs, totals.edges + closing_segs) ||
+        !ARRAY_RESERVE(shape->host, &draft->subsectors, totals.leaves) ||
+        !ARRAY_RESERVE(shape->host, &draft->nodes, totals.leaves))
+        return false;
+    memcpy(draft->vertices.items, shape->plan.vertices, vertices * sizeof(kerf_point));
+    draft->vertices.count = vertices;
+    if (!shape->closed)
+        return walk(self, root, (cell){0});
+    cell everything;
+    return find_twins(self) &&
+           cell_push_box(shape->host, &self->corners, shape->bounds, &everything) &&
+           walk(self, root, everything) && pair_partners(draft, shape->on_line);
+}
+
+kerf_status branch_flatten(const geometry *shape, const branch *root, branch_totals totals,
+                           kerf_bsp **tree, kerf_error *error)
+{
+    flattener self = {.shape = shape, .draft = {.host = shape->host, .closed = shape->closed}};
+    self.welder = (welder){.draft = &self.draft, .radius = WELD_FACTOR * shape->on_line};
+    self.outliner = (outliner){.shape = shape, .welder = &self.welder, .corners = &self.corners};
+    bool filled = fill_draft(&self, root, totals);
+    welder_close(&self.welder);
+    outliner_close(&self.outliner);
+    memory_free(shape->host, self.first_twins);
+    ARRAY_FREE(shape->host, &self.corners);
+    ARRAY_FREE(shape->host, &self.path);
+    if (!filled) {
+        tree_draft_free(&self.draft);
+        return FAIL_NO_MEMORY(error);
+    }
+    tree_draft_fit_boxes(&self.draft);
+    return tree_draft_finish(&self.draft, tree, error);
+}

@@ -1,0 +1,72 @@
+/* The body of every score_function. A path defines LANES, the types `floats`, `ints` and `mask`,
+ * and the small operations used below, then includes this; arithmetic uses C's own operators. */
+
+/* Within 0.008, from the bits of the float: the exponent, and a parabola through the mantissa. */
+static inline floats log2_roughly(floats value)
+{
+    ints bits = bits_of(value);
+    floats exponent = to_floats((bits >> 23) - 127);
+    floats part = to_floats(bits & 0x7FFFFF) * 0x1p-23f;
+    return exponent + part * (1.3466f - 0.3466f * part);
+}
+
+typedef struct tally {
+    ints size, pairs, price;
+} tally;
+
+static inline void add_run(tally *sums, ints packed)
+{
+    sums->size += packed & ((1 << SIZE_BITS) - 1);
+    sums->pairs += packed >> SIZE_BITS & ((1 << PAIR_BITS) - 1);
+    sums->price += packed >> PRICE_SHIFT & ((1 << (32 - PRICE_SHIFT)) - 1);
+}
+
+static inline ints score_lanes(const geometry *shape, edge_set set, const score_weights *weights,
+                               const uint32_t *planes)
+{
+    floats a, b, c, price_factor;
+    load_planes(shape->planes, planes, &a, &b, &c, &price_factor);
+    floats above = c + shape->on_line, below = c - shape->on_line;
+    tally right = {0}, left = {0}, split = {0}, all = {0};
+    for (const edge *each = set.edges, *last = each + set.count; each < last;) {
+        ints to_right = {0}, to_left = {0}, to_both = {0};
+        uint32_t total = 0;
+        for (const edge *stop = each + MIN(last - each, WEIGHT_RUN); each < stop; each++) {
+            floats start = each->x1 * a + each->y1 * b, end = each->x2 * a + each->y2 * b;
+            mask on_right = greater(highest(start, end), above);
+            mask on_left = greater(below, lowest(start, end));
+            ints packed = spread(each->weights);
+            to_right = add_where(on_right, to_right, packed);
+            to_left = add_where(on_left, to_left, packed);
+            to_both = add_where(both(on_right, on_left), to_both, packed);
+            total += each->weights;
+        }
+        add_run(&right, to_right);
+        add_run(&left, to_left);
+        add_run(&split, to_both);
+        add_run(&all, spread(total));
+    }
+    floats pairs = to_floats(all.pairs - right.pairs - left.pairs + split.pairs);
+    floats along = to_floats(all.size - right.size - left.size + split.size);
+    floats on_right = to_floats(right.size) + 0.5f * along;
+    floats on_left = to_floats(left.size) + 0.5f * along;
+    floats whole = to_floats(all.size);
+    floats imbalance = on_right * log2_roughly(on_right) + on_left * log2_roughly(on_left) -
+                       whole * log2_roughly(whole);
+    floats cost = to_floats(split.price) * price_factor * (1.0f / PRICE_OF_A_SEG) -
+                  pairs * weights->pair_reward - along * weights->along_reward +
+                  imbalance * weights->balance;
+    floats nothing = {0};
+    ints rounded = to_ints(lowest(cost * (float)COST_OF_A_SEG, nothing + 0x1p29f));
+    mask divides = greater(to_floats(left.size) + pairs, nothing);
+    return choose(divides, rounded, spread(DIVIDES_NOTHING));
+}
+
+void SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights *weights,
+                    batch *candidates)
+{
+    for (uint32_t i = 0; i < candidates->count; i += LANES) {
+        ints costs = score_lanes(shape, set, weights, candidates->planes + i);
+        memcpy(candidates->costs + i, &costs, sizeof costs);
+    }
+}
