@@ -1,1 +1,9 @@
-kerf_program(kerf SOURCES main.c check.c sibling.c USES kerf_verify)
+kerf_program(kerf USES kerf_verify SOURCES
+    check.c
+    main.c
+    nodes.c
+    nodes_report.c
+    nodes_command.c
+    sibling.c
+    zdbsp.c
+)

@@ -2,6 +2,13 @@
 #ifndef KERF_CLI_KERF_COMMANDS_H
 #define KERF_CLI_KERF_COMMANDS_H
 
+#include <stdbool.h>
+
+int run_nodes(char **words);
 int run_check(char **words);
+
+/* Whether a command line without a subcommand names an output, and so is ZDBSP's. */
+bool is_zdbsp_line(char **words);
+int run_as_zdbsp(char **words);
 
 #endif

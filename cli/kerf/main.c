@@ -2,17 +2,26 @@
 #include "common/arguments.h"
 #include "sibling.h"
 
+#include <string.h>
+
 static const char HELP[] =
     "kerf turns world geometry into the trees that engines draw and collide with.\n"
     "\n"
     "usage: kerf COMMAND [ARGUMENTS]\n"
     "\n"
+    "  nodes     build the nodes, blockmap and reject table of Doom maps\n"
     "  check     judge the nodes of Doom maps, whoever built them\n"
     "  terrain   build, query and tile level-of-detail terrain\n"
     "  scene     convert, list and hit-test NIFF and glTF scenes\n"
     "  view      draw a terrain, a scene or a Doom map\n"
     "\n"
-    "'kerf COMMAND --help' describes each; 'kerf --version' gives the version.\n";
+    "'kerf COMMAND --help' describes each; 'kerf --version' gives the version.\n"
+    "A command line with no command that names an output is read as ZDBSP's, for editors;\n"
+    "'kerf -o x --help' lists those options.\n"
+    "\n"
+    "examples:\n"
+    "  kerf nodes castle.wad              rebuild every map in place\n"
+    "  kerf -X -o built.wad castle.wad    the same job as 'zdbsp -X'\n";
 
 static int run_terrain(char **words)
 {
@@ -32,12 +41,14 @@ static int run_view(char **words)
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
-        {"check", run_check},
-        {"terrain", run_terrain},
-        {"scene", run_scene},
-        {"view", run_view},
-        {0},
+        {"nodes", run_nodes}, {"check", run_check}, {"terrain", run_terrain},
+        {"scene", run_scene}, {"view", run_view},   {0},
     };
     arguments line = {.command = "kerf", .help = HELP, .rest = words + (count > 0)};
+    const subcommand *named = commands;
+    while (named->name && *line.rest && strcmp(named->name, *line.rest) != 0)
+        named++;
+    if (!named->name && is_zdbsp_line(line.rest))
+        return run_as_zdbsp(line.rest);
     return subcommand_run(&line, commands);
 }

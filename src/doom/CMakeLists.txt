@@ -3,8 +3,11 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     block_merge.c
     blockmap.c
     deflate.c
+    effects.c
+    job_messages.c
     level.c
     level_binary.c
+    level_plan.c
     level_udmf.c
     looks.c
     rmb_apply.c
@@ -15,11 +18,23 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     sight_tree.c
     sight_view.c
     sight_zones.c
+    map_job.c
+    map_nodes.c
+    nodes.c
+    polyobjects.c
+    reject.c
+    review_level.c
+    review_tree.c
     source.c
+    tree_figures.c
     tree_read.c
     tree_read_extended.c
     tree_read_lumps.c
+    tree_reduce.c
+    tree_write.c
+    tree_write_nodes.c
     udmf.c
     wad.c
+    wad_write.c
     zip.c
 )

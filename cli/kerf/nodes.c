@@ -1,0 +1,168 @@
+/* The command line of `kerf nodes`. */
+#include "nodes_command.h"
+
+#include "base/text.h"
+#include "commands.h"
+#include "common/arguments.h"
+
+static const char HELP[] =
+    "usage: kerf nodes IN [-o OUT] [OPTIONS]\n"
+    "\n"
+    "Builds the nodes, blockmap and reject table of the maps in a WAD or pk3.\n"
+    "\n"
+    "  -o, --output OUT    where to write; without it IN is rewritten, unless it is an IWAD\n"
+    "  --map NAME          only this map; may be repeated\n"
+    "  --format FORMAT     auto (the default), vanilla, deep, xnod, znod, xgl, zgl, gl2 or gl5\n"
+    "  --effort EFFORT     fast, normal (the default) or best\n"
+    "  --favour GOAL       what best lowers: segs (the default), subsectors, depth or visplanes\n"
+    "  --budget PERCENT    how much work best does; the default is 100\n"
+    "  --reject MODE       auto (the default), real, zero, empty or keep\n"
+    "  --only PARTS        some of nodes,blockmap,reject; the others keep their bytes\n"
+    "  --no-effects        pass over the line specials and tags that are meant for builders\n"
+    "  --no-polyobjects    do not keep the rooms of polyobjects in one piece\n"
+    "  --vanilla-tricks    pack the blockmap in ways that only the original engine reads\n"
+    "  --strict            fail on a warning, or on a step up in format\n"
+    "  --log FILE          also append the messages to FILE\n"
+    "  -j, --threads N     the default is one a core; the output is the same for any\n"
+    "  --cpu PATH          auto (the default), plain, avx2, avx512 or neon; the same output too\n"
+    "  --json              print the figures as JSON\n"
+    "  --quiet             print no table\n"
+    "\n"
+    "examples:\n"
+    "  kerf nodes castle.wad                            rebuild every map in place\n"
+    "  kerf nodes castle.wad --map MAP07 --format zgl   one map, as compressed GL nodes\n"
+    "  kerf nodes castle.wad -o release.wad --effort best --format vanilla --strict\n"
+    "  kerf nodes castle.wad --only reject              a real REJECT; keep the nodes\n";
+
+enum {
+    MAP = FIRST_LONG_OPTION,
+    FORMAT,
+    EFFORT,
+    FAVOUR,
+    BUDGET,
+    REJECT,
+    ONLY,
+    NO_EFFECTS,
+    NO_POLYOBJECTS,
+    VANILLA_TRICKS,
+    STRICT,
+    LOG,
+    CPU,
+    JSON,
+    QUIET,
+};
+
+static const option OPTIONS[] = {
+    {'o', "output", true},
+    {'j', "threads", true},
+    {MAP, "map", true},
+    {FORMAT, "format", true},
+    {EFFORT, "effort", true},
+    {FAVOUR, "favour", true},
+    {FAVOUR, "favor", true},
+    {BUDGET, "budget", true},
+    {REJECT, "reject", true},
+    {ONLY, "only", true},
+    {NO_EFFECTS, "no-effects", false},
+    {NO_POLYOBJECTS, "no-polyobjects", false},
+    {VANILLA_TRICKS, "vanilla-tricks", false},
+    {STRICT, "strict", false},
+    {LOG, "log", true},
+    {CPU, "cpu", true},
+    {JSON, "json", false},
+    {QUIET, "quiet", false},
+    {0},
+};
+
+/* In the order of the library's enumerations. */
+const char *const CPU_NAMES[] = {"auto", "plain", "avx2", "avx512", "neon", NULL};
+const char *const EFFORT_NAMES[] = {"normal", "fast", "best", NULL};
+static const char *const FAVOURS[] = {"segs", "subsectors", "depth", "visplanes", NULL};
+static const char *const REJECTS[] = {"auto", "real", "zero", "empty", "keep", NULL};
+static const char *const PARTS[] = {"nodes", "blockmap", "reject", NULL};
+
+static void read_format(const arguments *line, kerf_nodes_options *options)
+{
+    static const char *const names[] = {"auto", "vanilla", "deep", "xnod", "znod",
+                                        "xgl",  "zgl",     "gl2",  "gl5",  NULL};
+    static const struct {
+        kerf_node_format ordinary;
+        kerf_gl_format gl;
+    } meanings[] = {
+        {KERF_NODES_AUTO, KERF_GL_DEFAULT}, {KERF_NODES_VANILLA, KERF_GL_DEFAULT},
+        {KERF_NODES_DEEP, KERF_GL_DEFAULT}, {KERF_NODES_XNOD, KERF_GL_DEFAULT},
+        {KERF_NODES_ZNOD, KERF_GL_DEFAULT}, {KERF_NODES_NONE, KERF_GL_XGL},
+        {KERF_NODES_NONE, KERF_GL_ZGL},     {KERF_NODES_AUTO, KERF_GL_V2},
+        {KERF_NODES_AUTO, KERF_GL_V5},
+    };
+    int chosen = argument_choice(line, names);
+    options->format = meanings[chosen].ordinary;
+    options->gl_format = meanings[chosen].gl;
+}
+
+static uint32_t read_parts(const arguments *line)
+{
+    uint32_t parts = 0;
+    for (const char *at = line->value;; at++) {
+        char name[32] = "";
+        at += strspn(at, " ");
+        size_t length = strcspn(at, ",");
+        memcpy(name, at, MIN(length, sizeof name - 1));
+        arguments one = *line;
+        one.value = name;
+        parts |= 1u << argument_choice(&one, PARTS);
+        at += length;
+        if (!*at)
+            return parts;
+    }
+}
+
+static void read_option(nodes_command *command, const arguments *line, int id)
+{
+    enum { GREATEST_BUDGET = 1000000 };
+    kerf_nodes_options *options = &command->options;
+    switch (id) {
+    case 'o': command->output = line->value; break;
+    case 'j': command->terminal.host.thread_count = argument_threads(line); break;
+    case MAP: nodes_command_add_map(command, line->value); break;
+    case FORMAT: read_format(line, options); break;
+    case EFFORT: options->effort = (kerf_effort)argument_choice(line, EFFORT_NAMES); break;
+    case FAVOUR: options->favour = (kerf_favour)argument_choice(line, FAVOURS); break;
+    case BUDGET: options->budget = (uint32_t)argument_integer(line, 1, GREATEST_BUDGET); break;
+    case REJECT: options->reject = (kerf_reject_mode)argument_choice(line, REJECTS); break;
+    case ONLY: options->only |= read_parts(line); break;
+    case NO_EFFECTS: options->no_effects = true; break;
+    case NO_POLYOBJECTS: options->no_polyobjects = true; break;
+    case VANILLA_TRICKS: options->vanilla_tricks = true; break;
+    case STRICT: command->strict = true; break;
+    case LOG: command->terminal.log_path = line->value; break;
+    case CPU: options->cpu = (kerf_cpu)argument_choice(line, CPU_NAMES); break;
+    case JSON: command->json = true; break;
+    case QUIET: command->quiet = true; break;
+    default: argument_sole_operand(line, &command->input);
+    }
+}
+
+int run_nodes(char **words)
+{
+    arguments line = {.command = "kerf nodes", .help = HELP, .options = OPTIONS, .rest = words};
+    nodes_command command;
+    nodes_command_open(&command);
+    bool effort_given = false, reject_given = false, search_tuned = false;
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        read_option(&command, &line, id);
+        effort_given |= id == EFFORT;
+        reject_given |= id == REJECT;
+        search_tuned |= id == FAVOUR || id == BUDGET;
+    }
+    kerf_nodes_options *options = &command.options;
+    if (!command.input)
+        usage_error(&line, "no input file was given");
+    if (search_tuned && effort_given && options->effort != KERF_EFFORT_BEST)
+        usage_error(&line, "--favour and --budget steer --effort best alone");
+    if (search_tuned)
+        options->effort = KERF_EFFORT_BEST;
+    if (options->only & KERF_PART_REJECT && !reject_given)
+        options->reject = KERF_REJECT_REAL;
+    return nodes_command_run(&command);
+}

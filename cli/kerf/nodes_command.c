@@ -1,0 +1,135 @@
+/* The files around a build. */
+#include "nodes_command.h"
+
+#include "base/file.h"
+#include "common/arguments.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum { LARGEST_INPUT = INT32_MAX, WRITE_SIZE = 1 << 16 };
+
+void nodes_command_open(nodes_command *self)
+{
+    *self = (nodes_command){.options = {.struct_size = sizeof self->options}};
+    console_open(&self->terminal);
+    self->terminal.activity = "building";
+}
+
+void nodes_command_add_map(nodes_command *self, const char *name)
+{
+    kerf_error error;
+    if (!ARRAY_PUSH(&self->terminal.host, &self->maps, name)) {
+        error_set(&error, KERF_ERROR_NO_MEMORY, "out of memory");
+        exit(console_fail(&self->terminal, &error));
+    }
+}
+
+/* A WAD is thousands of small lumps, which would each be a system call. */
+static kerf_status write_pieces(const kerf_nodes *built, output_file *file, kerf_error *error)
+{
+    uint8_t gathered[WRITE_SIZE];
+    size_t held = 0;
+    for (size_t offset = 0, size; offset < built->size; offset += size) {
+        const void *piece = kerf_nodes_read(built, offset, &size);
+        if (held == 0 && size >= WRITE_SIZE) {
+            TRY(output_file_write(file, piece, size, error));
+            continue;
+        }
+        size = MIN(size, WRITE_SIZE - held);
+        memcpy(gathered + held, piece, size);
+        held += size;
+        if (held == WRITE_SIZE) {
+            TRY(output_file_write(file, gathered, held, error));
+            held = 0;
+        }
+    }
+    return output_file_write(file, gathered, held, error);
+}
+
+static kerf_status check_strictly(const nodes_command *self, const kerf_nodes *built,
+                                  kerf_error *error)
+{
+    for (size_t i = 0; i < built->map_count; i++) {
+        if (built->maps[i].stepped_up)
+            return FAIL(error, KERF_ERROR_LIMIT,
+                        "%s: --strict forbids the step up in format, so nothing was written",
+                        built->maps[i].name);
+    }
+    uint32_t count = self->terminal.warning_count;
+    if (count)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "--strict forbids the %" PRIu32 " warning%s above, so nothing was written",
+                    count, count == 1 ? "" : "s");
+    return KERF_OK;
+}
+
+static kerf_status build_into(nodes_command *self, byte_span input, output_file *file,
+                              buffer *report, kerf_error *error)
+{
+    self->options.maps = self->maps.items;
+    self->options.map_count = self->maps.count;
+    kerf_nodes *built;
+    TRY(kerf_nodes_build(&self->terminal.host, input.data, input.size, &self->options, &built,
+                         error));
+    kerf_status status = self->strict ? check_strictly(self, built, error) : KERF_OK;
+    if (status == KERF_OK)
+        status = write_pieces(built, file, error);
+    if (status == KERF_OK)
+        nodes_report(self, built, report);
+    kerf_nodes_free(built);
+    return status == KERF_OK && console_interrupted() ? FAIL_CANCELLED(error) : status;
+}
+
+static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *error)
+{
+    const kerf_host *host = &self->terminal.host;
+    if (self->terminal.log_path)
+        TRY(file_append(self->terminal.log_path, "", 0, error));
+    input_file input;
+    TRY(input_file_open(host, self->input, LARGEST_INPUT, &input, error));
+    self->terminal.subject = self->input;
+    /* The output is opened first, so that a long search does not end in a missing folder. */
+    output_file *file = NULL;
+    kerf_status status =
+        !self->output && span_starts_with(input.bytes, "IWAD", 4)
+            ? FAIL(error, KERF_ERROR_ARGUMENT,
+                   "it is an IWAD, whose demos new nodes would break. Name an output with -o.")
+            : output_file_open(host, self->output ? self->output : self->input, &file, error);
+    if (status == KERF_OK)
+        status = build_into(self, input.bytes, file, report, error);
+    input_file_close(&input); /* Windows will not replace a file that is open. */
+    if (status == KERF_OK)
+        return output_file_commit(file, error);
+    output_file_discard(file);
+    return status;
+}
+
+/* Each map frees what the next one needs. Handing that back to the system and faulting it in again
+ * would take a good part of the run. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 2 << 20);
+#endif
+}
+
+int nodes_command_run(nodes_command *self)
+{
+    keep_freed_memory();
+    console_cancel_on_interrupt();
+    kerf_error error;
+    buffer report = {.host = &self->terminal.host};
+    kerf_status status = rebuild(self, &report, &error);
+    ARRAY_FREE(&self->terminal.host, &self->maps);
+    if (status == KERF_OK)
+        return console_print(&self->terminal, &report);
+    buffer_free(&report);
+    return console_fail(&self->terminal, &error);
+}

@@ -1,0 +1,137 @@
+/* ZDBSP's command line, so that editors can run kerf in its place. docs/editors.md has the details.
+ */
+#include "nodes_command.h"
+
+#include "commands.h"
+#include "common/arguments.h"
+
+static const char HELP[] =
+    "usage: kerf [ZDBSP OPTIONS] -o OUT IN\n"
+    "\n"
+    "A command line with no subcommand that names an output is read as ZDBSP's.\n"
+    "\n"
+    "  -o, --output FILE     -f, --file FILE       -m, --map NAME\n"
+    "  -g, --gl              -G, --gl-matching     -x, --gl-only          -5, --gl-v5\n"
+    "  -X, --extended        -z, --compress        -Z, --compress-normal\n"
+    "  -N, --no-nodes        -b, --empty-blockmap  -P, --no-polyobjs      -t, --no-timing\n"
+    "  -r, --empty-reject    -R, --zero-reject     -E, --no-reject        -e, --full-reject\n"
+    "\n"
+    "Accepted, with no effect: -p N, -s N, -d N, -q, -c, -w, -v, --no-sse, --no-sse2.\n"
+    "kerf's own --strict, --log FILE and --effort fast|normal|best work here too.\n"
+    "\n"
+    "example: kerf -g -X -o built.wad castle.wad\n";
+
+enum { NO_SSE = FIRST_LONG_OPTION, STRICT, LOG, EFFORT };
+
+static const option OPTIONS[] = {
+    {'o', "output", true},
+    {'o', "output-file", true},
+    {'f', "file", true},
+    {'m', "map", true},
+    {'N', "no-nodes", false},
+    {'q', "no-prune", false},
+    {'g', "gl", false},
+    {'G', "gl-matching", false},
+    {'x', "gl-only", false},
+    {'5', "gl-v5", false},
+    {'X', "extended", false},
+    {'z', "compress", false},
+    {'Z', "compress-normal", false},
+    {'b', "empty-blockmap", false},
+    {'r', "empty-reject", false},
+    {'R', "zero-reject", false},
+    {'E', "no-reject", false},
+    {'e', "full-reject", false},
+    {'p', "partition", true},
+    {'s', "split-cost", true},
+    {'d', "diagonal-cost", true},
+    {'P', "no-polyobjs", false},
+    {'c', "comments", false},
+    {'w', "warn", false},
+    {'t', "no-timing", false},
+    {'v', "view", false},
+    {NO_SSE, "no-sse", false},
+    {NO_SSE, "no-sse2", false},
+    {STRICT, "strict", false},
+    {LOG, "log", true},
+    {EFFORT, "effort", true},
+    {0},
+};
+
+bool is_zdbsp_line(char **words)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        const char *word = *words;
+        if (strncmp(word, "--o", 3) == 0 && strncmp(word, "--output-file", strcspn(word, "=")) == 0)
+            return true;
+        /* In a group of letters, the first that takes a value ends the group. */
+        if (word[0] == '-' && word[1] != '-' && word[1 + strcspn(word + 1, "ofmpsd")] == 'o')
+            return true;
+    }
+    return false;
+}
+
+typedef struct format_flags {
+    bool gl, gl_only, version_5;
+    int extension; /* The last of 'X', 'z' and 'Z'. */
+} format_flags;
+
+static void choose_formats(format_flags flags, kerf_nodes_options *options)
+{
+    options->format = flags.gl_only            ? KERF_NODES_NONE
+                      : flags.extension == 'X' ? KERF_NODES_XNOD
+                      : flags.extension        ? KERF_NODES_ZNOD
+                                               : KERF_NODES_AUTO;
+    if (flags.gl || flags.gl_only)
+        options->gl_format = flags.extension == 'X'   ? KERF_GL_XGL
+                             : flags.extension == 'z' ? KERF_GL_ZGL
+                             : flags.version_5        ? KERF_GL_V5
+                                                      : KERF_GL_LUMPS;
+}
+
+static void read_option(nodes_command *command, const arguments *line, int id, format_flags *flags)
+{
+    kerf_nodes_options *options = &command->options;
+    switch (id) {
+    case 'f':
+    case ARGUMENT_OPERAND: argument_sole_operand(line, &command->input); break;
+    case 'o': command->output = line->value; break;
+    case 'm': nodes_command_add_map(command, line->value); break;
+    case 'g':
+    case 'G': flags->gl = true; break;
+    case 'x': flags->gl_only = true; break;
+    case '5': flags->version_5 = true; break;
+    case 'X':
+    case 'z':
+    case 'Z': flags->extension = id; break;
+    case 'N': options->only = KERF_PART_BLOCKMAP | KERF_PART_REJECT; break;
+    case 'b': options->empty_blockmap = true; break;
+    case 'r': options->reject = KERF_REJECT_EMPTY; break;
+    case 'R': options->reject = KERF_REJECT_ZERO; break;
+    case 'E': options->reject = KERF_REJECT_AUTO; break;
+    case 'e': options->reject = KERF_REJECT_REAL; break;
+    case 'P': options->no_polyobjects = true; break;
+    case 't': command->no_times = true; break;
+    case STRICT: command->strict = true; break;
+    case LOG: command->terminal.log_path = line->value; break;
+    case EFFORT: options->effort = (kerf_effort)argument_choice(line, EFFORT_NAMES); break;
+    default: break; /* The rest tune ZDBSP, and mean nothing to kerf. */
+    }
+}
+
+int run_as_zdbsp(char **words)
+{
+    arguments line = {
+        .command = "kerf", .help = HELP, .options = OPTIONS, .rest = words, .abbreviations = true};
+    nodes_command command;
+    nodes_command_open(&command);
+    format_flags flags = {0};
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;)
+        read_option(&command, &line, id, &flags);
+    if (!command.input || !command.output)
+        usage_error(&line, "no %s file was given", command.input ? "output" : "input");
+    choose_formats(flags, &command.options);
+    command.options.for_binary_maps = true;
+    command.terminal.hide_word_error = true;
+    return nodes_command_run(&command);
+}

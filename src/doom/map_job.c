@@ -1,0 +1,135 @@
+#include "doom/map_job.h"
+
+#include "doom/blockmap.h"
+#include "doom/effects.h"
+#include "doom/map_nodes.h"
+#include "doom/reject.h"
+#include "doom/review.h"
+
+static void *lend_memory(void *user, void *block, size_t size)
+{
+    const kerf_host *host = &((const map_job *)user)->run->host;
+    return host->reallocate(host->user, block, size);
+}
+
+static void keep_message(void *user, kerf_severity severity, const char *message)
+{
+    map_job *self = user;
+    buffer_u8(&self->messages, severity);
+    buffer_put(&self->messages, message, strlen(message) + 1);
+}
+
+static bool pass_progress(void *user, double fraction)
+{
+    map_job *self = user;
+    uint_fast64_t now = self->stage_start + (uint64_t)(fraction * (double)self->stage_work);
+    uint_fast64_t before = self->work_done;
+    while (before < now && !atomic_compare_exchange_weak(&self->work_done, &before, now))
+        continue;
+    uint64_t done = self->run->work_done += before < now ? now - before : 0;
+    return host_progress(&self->run->host, (double)done / (double)self->run->total_work);
+}
+
+/* Gives the next `share` of the job's work to the progress reports that follow. */
+static void begin_stage(map_job *self, double share)
+{
+    self->stage_start += self->stage_work;
+    self->stage_work = (uint64_t)(share * (double)self->work);
+}
+
+void map_job_open(map_job *self, nodes_run *run, const source_map *map)
+{
+    enum { TEXT_BYTES_A_BINARY_ONE = 20 };
+    *self = (map_job){
+        .run = run,
+        .source = map,
+        .host = {.struct_size = sizeof(kerf_host),
+                 .user = self,
+                 .reallocate = run->host.reallocate ? lend_memory : NULL,
+                 .report = keep_message,
+                 .progress = pass_progress,
+                 .thread_count = run->host.thread_count},
+        .messages = {.host = &run->host},
+        .work = 1 + map_bytes(map->map, LUMP_LINEDEFS).size +
+                map_bytes(map->map, LUMP_TEXTMAP).size / TEXT_BYTES_A_BINARY_ONE,
+        .figures = {.name = map->label, .format = "kept"},
+    };
+    for (map_lump kind = 0; kind < MAP_LUMP_KINDS; kind++)
+        self->lumps[kind].bytes.host = &self->host;
+    run->total_work += self->work;
+}
+
+void map_job_close(map_job *self)
+{
+    buffer_free(&self->messages);
+    for (map_lump kind = 0; kind < MAP_LUMP_KINDS; kind++)
+        buffer_free(&self->lumps[kind].bytes);
+}
+
+static kerf_status build_blockmap(map_job *self, const level *map)
+{
+    const kerf_nodes_options *options = &self->run->options;
+    if (map->map->format == MAP_UDMF) {
+        self->lumps[LUMP_BLOCKMAP].fate = FATE_REMOVED;
+        return KERF_OK;
+    }
+    buffer *out = map_job_build(self, LUMP_BLOCKMAP);
+    if (options->empty_blockmap)
+        return KERF_OK;
+    return blockmap_build(map, options->effort, options->vanilla_tricks, out, &self->error);
+}
+
+static void tell_of_removals(map_job *self)
+{
+    buffer names = {.host = &self->host};
+    for (map_lump kind = 0; kind < MAP_LUMP_KINDS; kind++) {
+        bool held_something = map_bytes(self->source->map, kind).size > 0;
+        if (self->lumps[kind].fate == FATE_REMOVED && held_something && kind != LUMP_GL_MARKER)
+            buffer_printf(&names, "%s%s", names.size ? ", " : "", map_lump_name(kind));
+    }
+    if (names.size)
+        host_report(&self->host, KERF_NOTICE, "removed what would be stale: %.*s", (int)names.size,
+                    (const char *)names.data);
+    self->messages.failed |= names.failed;
+    buffer_free(&names);
+}
+
+static kerf_status build_parts(map_job *self, level *map)
+{
+    const kerf_nodes_options *options = &self->run->options;
+    uint32_t parts = options->only ? options->only : UINT32_MAX;
+    self->figures.lines = (uint32_t)map->lines.count;
+    TRY(review_level(map, &self->error));
+    if (!options->no_effects)
+        effects_find(map);
+    double tree_share = options->reject == KERF_REJECT_REAL ? 0.1 : 0.9;
+    begin_stage(self, parts & KERF_PART_NODES ? tree_share : 0);
+    if (parts & KERF_PART_NODES)
+        TRY(map_nodes_build(self, map));
+    begin_stage(self, 0);
+    if (parts & KERF_PART_BLOCKMAP)
+        TRY(build_blockmap(self, map));
+    begin_stage(self, parts & KERF_PART_NODES ? 1 - tree_share : 1);
+    if (parts & KERF_PART_REJECT)
+        TRY(reject_build(self, map));
+    tell_of_removals(self);
+
+    bool failed = self->messages.failed;
+    for (map_lump kind = 0; kind < MAP_LUMP_KINDS; kind++)
+        failed |= self->lumps[kind].bytes.failed;
+    if (failed)
+        return FAIL_NO_MEMORY(&self->error);
+    return host_progress(&self->host, 1) ? KERF_OK : FAIL_CANCELLED(&self->error);
+}
+
+void map_job_run(map_job *self, uint32_t worker)
+{
+    double started = clock_seconds();
+    self->worker = worker;
+    level map;
+    self->status = level_read(&self->host, self->source->map, &map, &self->error);
+    if (self->status == KERF_OK)
+        self->status = build_parts(self, &map);
+    level_free(&map);
+    self->figures.seconds = clock_seconds() - started;
+}

@@ -1,0 +1,213 @@
+/* kerf_nodes_build(): a job for each map, then the file around them. */
+#include <kerf/nodes.h>
+
+#include "doom/job_messages.h"
+#include "doom/wad_write.h"
+
+#include <stdlib.h>
+
+typedef struct built_file {
+    kerf_nodes result; /* First, so that the two share an address. */
+    nodes_run run;
+    source source;
+    map_job *jobs;
+    size_t job_count;
+    map_job **schedule;
+    atomic_size_t first_failure;
+    kerf_built_map *figures;
+    wad_layout layout; /* Of a bare WAD. */
+    buffer archive;
+} built_file;
+
+static kerf_status check_options(const kerf_nodes_options *options, kerf_error *error)
+{
+    if ((unsigned)options->format > KERF_NODES_NONE ||
+        (unsigned)options->gl_format > KERF_GL_LUMPS ||
+        (unsigned)options->reject > KERF_REJECT_KEEP ||
+        (unsigned)options->effort > KERF_EFFORT_BEST)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "an option has a value that this version lacks");
+    bool in_ssectors = options->gl_format == KERF_GL_XGL || options->gl_format == KERF_GL_ZGL;
+    if (in_ssectors && options->format <= KERF_NODES_DEEP)
+        return FAIL(
+            error, KERF_ERROR_ARGUMENT,
+            "XGL and ZGL nodes take the SSECTORS lump, so the ordinary nodes beside them must "
+            "be XNOD, ZNOD or none");
+    return KERF_OK;
+}
+
+/* The largest maps go first, so that no thread is left with one at the end. */
+static int compare_jobs(const void *one, const void *other)
+{
+    const map_job *a = *(map_job *const *)one, *b = *(map_job *const *)other;
+    return a->work != b->work ? (a->work > b->work ? -1 : 1) : (a > b) - (a < b);
+}
+
+/* The error that is told is the first in the file, so maps after a failed one need not run. */
+static void run_job(void *file, size_t index, uint32_t worker)
+{
+    built_file *self = file;
+    map_job *job = self->schedule[index];
+    size_t number = (size_t)(job - self->jobs), first = self->first_failure;
+    if (number > first)
+        return;
+    map_job_run(job, worker);
+    while (job->status != KERF_OK && number < first &&
+           !atomic_compare_exchange_weak(&self->first_failure, &first, number))
+        continue;
+}
+
+static kerf_status run_jobs(built_file *self, kerf_error *error)
+{
+    const kerf_host *host = &self->run.host;
+    size_t count = self->source.maps.count;
+    self->jobs = memory_allocate(host, count, sizeof *self->jobs);
+    self->schedule = memory_allocate(host, count, sizeof(map_job *));
+    self->figures = memory_allocate(host, count, sizeof *self->figures);
+    if (!self->jobs || !self->schedule || !self->figures)
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        map_job_open(&self->jobs[i], &self->run, &self->source.maps.items[i]);
+        self->schedule[i] = &self->jobs[i];
+    }
+    self->first_failure = self->job_count = count;
+    qsort((void *)self->schedule, count, sizeof(map_job *), compare_jobs);
+
+    task_pool pool;
+    task_pool_open(&pool, host);
+    self->run.pool = &pool;
+    task_pool_run(&pool, 0, run_job, self, count);
+    self->run.pool = NULL;
+    task_pool_close(&pool);
+
+    if (self->first_failure < count) {
+        const map_job *failed = &self->jobs[self->first_failure];
+        error_set(error, failed->status, "%s", failed->error.message);
+        if (failed->status == KERF_ERROR_BAD_INPUT || failed->status == KERF_ERROR_LIMIT)
+            error_prefix(error, "%s", failed->source->label);
+        return failed->status;
+    }
+    for (size_t i = 0; i < count; i++)
+        self->figures[i] = self->jobs[i].figures;
+    return KERF_OK;
+}
+
+static kerf_status join_member(const map_job *jobs, size_t count, byte_span *content,
+                               kerf_error *error)
+{
+    const wad *old = &jobs->source->owner->wad;
+    wad_layout layout;
+    kerf_status status = wad_lay_out(old, jobs, count, &layout, error);
+    uint8_t *bytes = status == KERF_OK ? memory_allocate(old->host, layout.size, 1) : NULL;
+    if (bytes) {
+        wad_layout_copy(&layout, bytes);
+        *content = (byte_span){bytes, layout.size};
+    }
+    wad_layout_free(&layout);
+    return status == KERF_OK && !bytes ? FAIL_NO_MEMORY(error) : status;
+}
+
+static kerf_status write_archive(built_file *self, kerf_error *error)
+{
+    const kerf_host *host = &self->run.host;
+    size_t member_count = self->source.archive.members.count;
+    byte_span *contents = memory_zeroed(host, member_count, sizeof *contents);
+    if (!contents)
+        return FAIL_NO_MEMORY(error);
+    kerf_status status = KERF_OK;
+    for (size_t first = 0, next = 0; status == KERF_OK && first < self->job_count; first = next) {
+        const source_wad *owner = self->jobs[first].source->owner;
+        while (next < self->job_count && self->jobs[next].source->owner == owner)
+            next++;
+        status = join_member(self->jobs + first, next - first, &contents[owner->member], error);
+    }
+    if (status == KERF_OK)
+        status = zip_rewrite(&self->source.archive, contents, &self->archive, error);
+    for (size_t i = 0; i < member_count; i++)
+        memory_free(host, (void *)contents[i].data);
+    memory_free(host, contents);
+    return status;
+}
+
+static kerf_status build_file(built_file *self, byte_span file, kerf_error *error)
+{
+    const kerf_nodes_options *options = &self->run.options;
+    TRY(check_options(options, error));
+    TRY(source_open(&self->run.host, file, options->maps, options->map_count, &self->source,
+                    error));
+    TRY(run_jobs(self, error));
+    if (self->source.is_archive)
+        TRY(write_archive(self, error));
+    else
+        TRY(wad_lay_out(&self->source.wads.items[0].wad, self->jobs, self->job_count, &self->layout,
+                        error));
+    jobs_tell_messages(&self->run.host, self->jobs, self->job_count);
+    self->result = (kerf_nodes){self->figures, self->job_count,
+                                self->source.is_archive ? self->archive.size : self->layout.size};
+    return KERF_OK;
+}
+
+kerf_status kerf_nodes_build(const kerf_host *host, const void *file, size_t size,
+                             const kerf_nodes_options *options, kerf_nodes **result,
+                             kerf_error *error)
+{
+    *result = NULL;
+    kerf_host own = host_resolve(host);
+    built_file *self = memory_zeroed(&own, 1, sizeof *self);
+    if (!self)
+        return FAIL_NO_MEMORY(error);
+    self->run.host = own;
+    self->archive.host = &self->run.host;
+    sized_struct_read(&self->run.options, sizeof self->run.options, options);
+    kerf_status status = build_file(self, (byte_span){file, size}, error);
+    if (status == KERF_OK)
+        *result = &self->result;
+    else
+        kerf_nodes_free(&self->result);
+    return status;
+}
+
+const void *kerf_nodes_read(const kerf_nodes *result, size_t offset, size_t *size)
+{
+    const built_file *self = (const built_file *)result;
+    *size = 0;
+    if (offset >= result->size)
+        return NULL;
+    file_piece piece = {0, buffer_span(&self->archive)};
+    for (size_t low = 0, high = self->layout.pieces.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (self->layout.pieces.items[middle].offset <= offset) {
+            piece = self->layout.pieces.items[middle];
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    *size = piece.bytes.size - (offset - piece.offset);
+    return piece.bytes.data + (offset - piece.offset);
+}
+
+void kerf_nodes_copy(const kerf_nodes *result, void *destination)
+{
+    const built_file *self = (const built_file *)result;
+    if (self->source.is_archive)
+        memcpy(destination, self->archive.data, self->archive.size);
+    else
+        wad_layout_copy(&self->layout, destination);
+}
+
+void kerf_nodes_free(kerf_nodes *result)
+{
+    if (!result)
+        return;
+    built_file *self = (built_file *)result;
+    kerf_host host = self->run.host;
+    for (size_t i = 0; i < self->job_count; i++)
+        map_job_close(&self->jobs[i]);
+    memory_free(&host, self->jobs);
+    memory_free(&host, (void *)self->schedule);
+    memory_free(&host, self->figures);
+    wad_layout_free(&self->layout);
+    buffer_free(&self->archive);
+    source_close(&self->source);
+    memory_free(&host, self);
+}
