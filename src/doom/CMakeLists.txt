@@ -25,6 +25,12 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     reject.c
     review_level.c
     review_tree.c
+    render_angles.c
+    render_map.c
+    render_spots.c
+    render_survey.c
+    render_walk.c
+    render_wall.c
     source.c
     tree_figures.c
     tree_read.c
@@ -38,3 +44,6 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     wad_write.c
     zip.c
 )
+
+# Its loops over screen columns are most of a survey, and GCC makes vectors of them only at -O3.
+set_source_files_properties(render_wall.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

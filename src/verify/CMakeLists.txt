@@ -10,4 +10,5 @@ kerf_part(verify USES kerf_doom SOURCES
     reject.c
     sizes.c
     subsectors.c
+    views.c
 )

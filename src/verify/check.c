@@ -1,8 +1,6 @@
 #include "doom/source.h"
 #include "verify/checks.h"
 
-#include <stdatomic.h>
-
 /* Whole-unit vertices move by up to 0.71, and both ends of a seg may. */
 static const double WHOLE_UNIT_SLACK = 1.5, FRACTIONAL_SLACK = 0.1;
 
@@ -99,7 +97,13 @@ static kerf_status check_level(check_job *job, const line_grid *grid, size_t ind
     check_reject(grid, found);
     check_sizes(grid, tree, found);
     kerf_status status = KERF_OK;
-    (void)worker;
+    if (tree && job->options.limits) {
+        double share = 1.0 / (double)job->input.maps.count;
+        survey_crew crew = {&job->pool, worker, share * (double)index, share};
+        status = check_views(grid->map, tree, job->options.spacing, crew, &result->survey, found,
+                             &result->error);
+        checked->survey = &result->survey;
+    }
     kerf_bsp_free(tree);
     return status == KERF_OK && found->failed ? FAIL_NO_MEMORY(&result->error) : status;
 }
@@ -161,7 +165,11 @@ static kerf_status check_file(check_job *job, byte_span file, kerf_error *error)
         return FAIL_NO_MEMORY(error);
     owned->report = (kerf_check_report){.maps = owned->maps, .map_count = count};
     task_pool_open(&job->pool, host);
-    task_pool_run(&job->pool, 0, check_map, job, count);
+    /* A survey keeps every thread busy by itself, and its progress then runs one way. */
+    for (size_t i = 0; job->options.limits && i < count; i++)
+        check_map(job, i, 0);
+    if (!job->options.limits)
+        task_pool_run(&job->pool, 0, check_map, job, count);
     task_pool_close(&job->pool);
     return gather(owned, error);
 }

@@ -2,7 +2,7 @@
 #ifndef KERF_VERIFY_CHECKS_H
 #define KERF_VERIFY_CHECKS_H
 
-#include "base/tasks.h"
+#include "doom/render_survey.h"
 #include "doom/tree_read.h"
 #include "verify/findings.h"
 #include "verify/line_grid.h"
@@ -53,9 +53,8 @@ void check_reject(const line_grid *grid, findings *found);
 /* `tree` may be NULL. */
 void check_sizes(const line_grid *grid, const kerf_bsp *tree, findings *found);
 
-/* Fills `survey`, whose spots the caller frees, and warns of each overflow. */
-kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing, task_pool *pool,
-                        uint32_t worker, kerf_render_survey *survey, findings *found,
-                        kerf_error *error);
+/* Fills `result`, whose spots the caller frees, and warns of each overflow. */
+kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing, survey_crew crew,
+                        kerf_render_survey *result, findings *found, kerf_error *error);
 
 #endif
