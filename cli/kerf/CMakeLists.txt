@@ -4,6 +4,7 @@ kerf_program(kerf USES kerf_verify SOURCES
     nodes.c
     nodes_report.c
     nodes_command.c
+    rmb_file.c
     sibling.c
     zdbsp.c
 )

@@ -17,6 +17,7 @@ static const char HELP[] =
     "  --favour GOAL       what best lowers: segs (the default), subsectors, depth or visplanes\n"
     "  --budget PERCENT    how much work best does; the default is 100\n"
     "  --reject MODE       auto (the default), real, zero, empty or keep\n"
+    "  --rmb FILE          RMB options for a real REJECT; the default is IN's .rej file, if any\n"
     "  --only PARTS        some of nodes,blockmap,reject; the others keep their bytes\n"
     "  --no-effects        pass over the line specials and tags that are meant for builders\n"
     "  --no-polyobjects    do not keep the rooms of polyobjects in one piece\n"
@@ -41,6 +42,7 @@ enum {
     FAVOUR,
     BUDGET,
     REJECT,
+    RMB,
     ONLY,
     NO_EFFECTS,
     NO_POLYOBJECTS,
@@ -62,6 +64,7 @@ static const option OPTIONS[] = {
     {FAVOUR, "favor", true},
     {BUDGET, "budget", true},
     {REJECT, "reject", true},
+    {RMB, "rmb", true},
     {ONLY, "only", true},
     {NO_EFFECTS, "no-effects", false},
     {NO_POLYOBJECTS, "no-polyobjects", false},
@@ -130,6 +133,7 @@ static void read_option(nodes_command *command, const arguments *line, int id)
     case FAVOUR: options->favour = (kerf_favour)argument_choice(line, FAVOURS); break;
     case BUDGET: options->budget = (uint32_t)argument_integer(line, 1, GREATEST_BUDGET); break;
     case REJECT: options->reject = (kerf_reject_mode)argument_choice(line, REJECTS); break;
+    case RMB: options->rmb_name = line->value; break;
     case ONLY: options->only |= read_parts(line); break;
     case NO_EFFECTS: options->no_effects = true; break;
     case NO_POLYOBJECTS: options->no_polyobjects = true; break;
@@ -162,7 +166,10 @@ int run_nodes(char **words)
         usage_error(&line, "--favour and --budget steer --effort best alone");
     if (search_tuned)
         options->effort = KERF_EFFORT_BEST;
-    if (options->only & KERF_PART_REJECT && !reject_given)
+    if ((options->only & KERF_PART_REJECT || options->rmb_name) && !reject_given)
         options->reject = KERF_REJECT_REAL;
+    if (options->rmb_name && (options->reject > KERF_REJECT_REAL ||
+                              (options->only && !(options->only & KERF_PART_REJECT))))
+        usage_error(&line, "--rmb shapes a real REJECT, which these options do not build");
     return nodes_command_run(&command);
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "common/arguments.h"
+#include "rmb_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -126,7 +127,12 @@ int nodes_command_run(nodes_command *self)
     console_cancel_on_interrupt();
     kerf_error error;
     buffer report = {.host = &self->terminal.host};
-    kerf_status status = rebuild(self, &report, &error);
+    rmb_file rmb;
+    kerf_status status =
+        rmb_file_open(&self->terminal.host, self->input, &self->options, &rmb, &error);
+    if (status == KERF_OK)
+        status = rebuild(self, &report, &error);
+    rmb_file_close(&rmb);
     ARRAY_FREE(&self->terminal.host, &self->maps);
     if (status == KERF_OK)
         return console_print(&self->terminal, &report);

@@ -63,6 +63,11 @@ typedef struct kerf_nodes_options {
     bool vanilla_tricks; /**< Allow blockmap packing that only the original engine reads. */
     bool no_effects;     /**< Pass over the line specials and tags that are meant for builders. */
     bool no_polyobjects; /**< Do not spare the areas of polyobjects. */
+    /** The text of an RMB option file, for real tables. KERF_REJECT_AUTO builds one for each binary
+     *  map that it has options for. */
+    const void *rmb;
+    size_t rmb_size;
+    const char *rmb_name; /**< What messages call that file. */
 } kerf_nodes_options;
 
 /** The tree's figures are zero if nodes were not built. */

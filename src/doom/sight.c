@@ -146,11 +146,12 @@ static void link_neighbours(survey *self)
     }
 }
 
-static kerf_status run_survey(survey *self, task_pool *pool, uint32_t worker)
+static kerf_status run_survey(survey *self, sight_rounding rounding, task_pool *pool,
+                              uint32_t worker)
 {
     TRY(sight_zones_find(self->map, &self->zones));
     self->lookers = memory_zeroed(self->map->host, MAX_THREADS, sizeof(looker *));
-    if (!self->lookers || !sight_outline(&self->zones, &self->edges))
+    if (!self->lookers || !sight_outline(&self->zones, rounding == SIGHT_ROUNDED, &self->edges))
         return KERF_ERROR_NO_MEMORY;
     TRY(sight_tree_build(&self->tree, &self->edges, false));
     link_neighbours(self);
@@ -180,21 +181,20 @@ static void survey_free(survey *self)
     sight_zones_free(&self->zones);
 }
 
-kerf_status sight_find(const level *map, task_pool *pool, uint32_t worker, sight_table *table,
-                       kerf_error *error)
+kerf_status sight_find(const level *map, sight_rounding rounding, task_pool *pool, uint32_t worker,
+                       sight_table *table, kerf_error *error)
 {
     if (!sight_table_open(table, map->host, map->sector_count))
         return FAIL_NO_MEMORY(error);
     survey self = {.map = map, .table = table, .tree = {.host = map->host}};
-    kerf_status status = run_survey(&self, pool, worker);
+    kerf_status status = run_survey(&self, rounding, pool, worker);
     survey_free(&self);
     if (status == KERF_ERROR_CANCELLED)
         return FAIL_CANCELLED(error);
     if (status == KERF_ERROR_NO_MEMORY)
         return FAIL_NO_MEMORY(error);
     if (status == KERF_ERROR_LIMIT) {
-        host_report(map->host, KERF_WARNING,
-                    "too many linedefs cross each other to trace sight, so REJECT hides nothing");
+        table->is_guess = true;
         for (size_t i = 0; i < (size_t)table->row_words * map->sector_count; i++)
             atomic_init(&table->bits[i], UINT32_MAX);
     }

@@ -9,6 +9,7 @@ typedef struct outliner {
     const sight_zones *zones;
     sight_edges *edges;
     sight_spans spans;
+    bool with_margins;
 } outliner;
 
 /* Adds the parts of a segment that are not in the void, cut at each wall. */
@@ -78,9 +79,10 @@ static bool add_portal_side(outliner *self, const level_line *line, int side)
     uint32_t zone = self->zones->leader[line->sector[side]];
     if (!add_edge(self, from, to, zone, false))
         return false;
-    return !find_margin(from, to, corners) || (add_edge(self, from, corners[0], zone, true) &&
-                                               add_edge(self, corners[0], corners[1], zone, true) &&
-                                               add_edge(self, corners[1], to, zone, true));
+    return !self->with_margins || !find_margin(from, to, corners) ||
+           (add_edge(self, from, corners[0], zone, true) &&
+            add_edge(self, corners[0], corners[1], zone, true) &&
+            add_edge(self, corners[1], to, zone, true));
 }
 
 /* Each side of a portal between two zones, as its zone above 2 * line + side. */
@@ -102,7 +104,7 @@ static int compare_sides(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-bool sight_outline(const sight_zones *zones, sight_edges *edges)
+bool sight_outline(const sight_zones *zones, bool with_margins, sight_edges *edges)
 {
     const level *map = zones->map;
     if (!ARRAY_RESERVE(map->host, edges, 2 * map->lines.count))
@@ -118,7 +120,7 @@ bool sight_outline(const sight_zones *zones, sight_edges *edges)
         return false;
     size_t count = list_portal_sides(zones, sides);
     qsort(sides, count, sizeof *sides, compare_sides);
-    outliner self = {.zones = zones, .edges = edges};
+    outliner self = {.zones = zones, .edges = edges, .with_margins = with_margins};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = add_portal_side(&self, &map->lines.items[(uint32_t)sides[i] / 2], (int)(sides[i] % 2));

@@ -8,6 +8,6 @@
  * outline's edge has its zone as owner and on its right, and crosses no wall. It runs along a
  * portal, or is a `margin` around one, for the engines' rounding. False for want of
  * memory. */
-bool sight_outline(const sight_zones *zones, sight_edges *edges);
+bool sight_outline(const sight_zones *zones, bool with_margins, sight_edges *edges);
 
 #endif

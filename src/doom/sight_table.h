@@ -12,6 +12,7 @@ typedef struct sight_table {
     atomic_uint *bits;
     uint32_t *zone_of; /* For each sector, the lowest of those that an engine may take it for. */
     uint32_t sector_count, row_words;
+    bool is_guess; /* Sight could not be traced, so all see all. */
 } sight_table;
 
 /* Each sector starts as its own zone, and sees only itself. False for want of memory; free it
