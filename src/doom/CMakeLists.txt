@@ -44,6 +44,3 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     wad_write.c
     zip.c
 )
-
-# Its loops over screen columns are most of a survey, and GCC makes vectors of them only at -O3.
-set_source_files_properties(render_wall.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

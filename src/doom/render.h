@@ -68,7 +68,7 @@ typedef struct render_tree {
     render_seg *segs;
     render_leaf *leaves;
     render_node *nodes;
-    uint32_t node_count, leaf_count;
+    uint32_t node_count, seg_count;
 } render_tree;
 
 /* Keeps `map` but not `tree`. Free it even if this fails. */
@@ -94,22 +94,16 @@ static inline int render_side(const render_node *node, fixed_point at)
 
 const render_leaf *render_locate(const render_tree *tree, fixed_point at);
 
-/* A player standing still. */
-typedef struct render_view {
-    fixed_point place;
-    uint32_t sector;
-    binary_angle facing;
-} render_view;
-
 /* One thread's scratch, for any tree of the map. NULL for want of memory. */
 typedef struct renderer renderer;
 renderer *renderer_new(const render_map *map);
 /* Accepts NULL. */
 void renderer_free(renderer *self);
 
-/* Counts go on past the limits. If `visits` is not NULL, each node that the walk enters gets one
- * added there. False for want of memory. */
-bool render_frame(renderer *self, const render_tree *tree, render_view view, render_load *load,
-                  uint32_t *visits);
+/* Puts a player in `sector`, standing still. Keeps `tree`. False for want of memory. */
+bool renderer_stand(renderer *self, const render_tree *tree, kerf_point place, uint32_t sector);
+
+/* Counts go on past the limits. Unless `visits` is NULL, it counts each node that is entered. */
+render_load render_frame(renderer *self, uint32_t degrees, uint32_t *visits);
 
 #endif

@@ -7,25 +7,34 @@
 /* Planes past this many share one record, which can only make a hopeless count higher. */
 enum { KEPT_PLANES = 1024 };
 
+/* Columns are worked in runs of this fixed length, of which compilers make vectors. */
+enum { LANES = 16 };
+
 /* A visplane holds one run of rows in each column, so what matters is which columns it has used. */
 typedef struct visplane {
-    uint8_t used[SCREEN_WIDTH];
+    uint8_t used[SCREEN_WIDTH + LANES];
 } visplane;
 
-typedef struct far_child {
-    const int32_t *box;
-    uint32_t child;
-} far_child;
+/* The directions to the left and right end of a seg or a box. They stay while the player turns. */
+typedef struct outline {
+    uint32_t stand_number;
+    binary_angle left, right;
+} outline;
 
 struct renderer {
     const render_map *map;
-    render_view view;
-    kerf_point ahead;
+    const render_tree *tree;
+    uint32_t stand_number;
+    fixed_point place;
     int32_t eye_height;
+    ARRAY(outline) outlines; /* Of both boxes of each node, then of each seg. */
+
+    binary_angle facing;
+    kerf_point ahead;
     render_load load;
 
     /* The rows still open in each column lie between these two. */
-    int32_t above[SCREEN_WIDTH], below[SCREEN_WIDTH];
+    int16_t above[SCREEN_WIDTH + LANES], below[SCREEN_WIDTH + LANES];
     uint64_t open_columns[SCREEN_WIDTH / 64]; /* A bit for each that no solid wall has closed. */
 
     uint32_t frame_number;
@@ -38,8 +47,15 @@ struct renderer {
     const render_sector *sector;
     visplane *plane[2];
 
-    ARRAY(far_child) waiting;
+    ARRAY(uint32_t) waiting; /* Far children, as 2 * node + side. */
 };
+
+/* As a closed door is. */
+static inline bool is_shut_between(const render_sector *near, const render_sector *far)
+{
+    return far->height[CEILING] <= near->height[FLOOR] ||
+           far->height[FLOOR] >= near->height[CEILING];
+}
 
 visplane *frame_new_plane(renderer *self);
 

@@ -229,8 +229,7 @@ kerf_status render_tree_open(const render_map *map, const kerf_bsp *tree, render
                              kerf_error *error)
 {
     const kerf_host *host = map->map->host;
-    *self = (render_tree){
-        .map = map, .node_count = tree->node_count, .leaf_count = tree->subsector_count};
+    *self = (render_tree){.map = map, .node_count = tree->node_count, .seg_count = tree->seg_count};
     self->segs = memory_allocate(host, tree->seg_count, sizeof *self->segs);
     self->leaves = memory_allocate(host, tree->subsector_count, sizeof *self->leaves);
     self->nodes = memory_allocate(host, tree->node_count, sizeof *self->nodes);

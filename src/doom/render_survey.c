@@ -11,7 +11,7 @@ typedef struct survey_round {
     double progress_span;
 } survey_round;
 
-static const survey_round ROUNDS[] = {{45, 1, 0, 0.5}, {5, 40, 40, 0.4}, {1, 1000, 8, 0.1}};
+static const survey_round ROUNDS[] = {{45, 1, 0, 0.5}, {9, 50, 40, 0.4}, {1, 1000, 8, 0.1}};
 
 typedef struct look_job {
     survey *survey;
@@ -25,10 +25,10 @@ typedef struct look_job {
 
 static bool look_round(renderer *eye, const look_job *job, survey_spot *spot)
 {
+    if (!renderer_stand(eye, job->tree, spot->place, spot->sector))
+        return false;
     for (uint32_t degrees = 0; degrees < 360; degrees += job->round.degrees_a_step) {
-        render_load load;
-        if (!render_frame(eye, job->tree, survey_view(spot, degrees), &load, NULL))
-            return false;
+        render_load load = render_frame(eye, degrees, NULL);
         for (int table = 0; table < RENDER_TABLES; table++) {
             if (load.used[table] > spot->most.used[table]) {
                 spot->most.used[table] = load.used[table];
@@ -81,6 +81,11 @@ static uint32_t load_passed_by(const survey *self, int table, size_t wanted)
     return low;
 }
 
+static bool is_in_danger(const survey *self, int table)
+{
+    return count_above(self, table, render_limit(table) / 2) > 0;
+}
+
 /* A spot that nearly fills a table is looked at again too: a turn may tip it over. */
 static void choose_spots(look_job *job, int tables, bool near_limits)
 {
@@ -89,8 +94,10 @@ static void choose_spots(look_job *job, int tables, bool near_limits)
     uint32_t bar[RENDER_TABLES];
     size_t ties[RENDER_TABLES];
     for (int table = 0; table < tables; table++) {
-        bar[table] = load_passed_by(self, table, wanted);
-        ties[table] = wanted - count_above(self, table, bar[table]);
+        size_t share =
+            table == VISPLANES || is_in_danger(self, table) ? wanted : job->round.spots_more;
+        bar[table] = load_passed_by(self, table, share);
+        ties[table] = share - count_above(self, table, bar[table]);
     }
     job->count = 0;
     for (uint32_t i = 0; i < self->spots.count; i++) {

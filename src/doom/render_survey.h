@@ -38,9 +38,4 @@ void survey_free(survey *self);
 /* The first spot that fills the table most. There must be one. */
 size_t survey_worst(const survey *self, int table);
 
-static inline render_view survey_view(const survey_spot *spot, uint32_t degrees)
-{
-    return (render_view){fixed_point_from(spot->place), spot->sector, angle_from_degrees(degrees)};
-}
-
 #endif

@@ -39,14 +39,16 @@ static void close_columns(renderer *self, column_span span)
     self->load.used[SOLIDSEGS] = MAX(self->load.used[SOLIDSEGS], gaps + 1);
 }
 
-static binary_angle bearing(const renderer *self, fixed_point to)
+static outline outline_between(const renderer *self, fixed_point left, fixed_point right)
 {
-    return angle_towards(self->map->angles, self->view.place, to) - self->view.facing;
+    return (outline){self->stand_number, angle_towards(self->map->angles, self->place, left),
+                     angle_towards(self->map->angles, self->place, right)};
 }
 
-/* The columns from one bearing rightwards to another, less than half a turn on. */
-static column_span columns_between(const renderer *self, binary_angle left, binary_angle right)
+/* The outline must be less than half a turn wide. */
+static column_span columns_of(const renderer *self, const outline *shape)
 {
+    binary_angle left = shape->left - self->facing, right = shape->right - self->facing;
     const angle_tables *angles = self->map->angles;
     binary_angle half = angles->half_field, width = left - right;
     if (left + half > 2 * half) {
@@ -62,23 +64,30 @@ static column_span columns_between(const renderer *self, binary_angle left, bina
     return (column_span){angle_column(angles, left), angle_column(angles, right)};
 }
 
-static bool box_may_show(const renderer *self, const int32_t box[4])
+static outline box_outline(const renderer *self, const int32_t box[4])
 {
     enum { WEST, EAST, SOUTH, NORTH };
-    fixed_point eye = self->view.place;
+    fixed_point eye = self->place;
     int across = eye.x <= box[WEST] ? -1 : eye.x >= box[EAST];
     int up = eye.y >= box[NORTH] ? 1 : -(eye.y <= box[SOUTH]);
     if (across == 0 && up == 0)
-        return true;
+        return (outline){self->stand_number, HALF_TURN, 0};
     /* The corners at the left and the right of its outline. */
     fixed_point left = {box[up ? (up > 0 ? EAST : WEST) : (across > 0 ? EAST : WEST)],
                         box[across ? (across > 0 ? SOUTH : NORTH) : (up > 0 ? NORTH : SOUTH)]};
     fixed_point right = {box[up ? (up > 0 ? WEST : EAST) : (across > 0 ? EAST : WEST)],
                          box[across ? (across > 0 ? NORTH : SOUTH) : (up > 0 ? NORTH : SOUTH)]};
-    binary_angle from = bearing(self, left), to = bearing(self, right);
-    if (from - to >= HALF_TURN)
+    return outline_between(self, left, right);
+}
+
+static bool box_may_show(renderer *self, uint32_t box)
+{
+    outline *shape = &self->outlines.items[box];
+    if (shape->stand_number != self->stand_number)
+        *shape = box_outline(self, self->tree->nodes[box / 2].box[box % 2]);
+    if (shape->left - shape->right >= HALF_TURN)
         return true;
-    column_span span = columns_between(self, from, to);
+    column_span span = columns_of(self, shape);
     return next_column(self, span.first, span.end, true) < span.end;
 }
 
@@ -90,22 +99,21 @@ static bool is_invisible(const render_seg *seg, const render_sector *near, const
            memcmp(near->flat, far->flat, sizeof near->flat) == 0;
 }
 
-static void visit_seg(renderer *self, const render_seg *seg)
+static void visit_seg(renderer *self, uint32_t index)
 {
-    bool solid = seg->behind == KERF_NONE;
-    if (!solid) {
-        const render_sector *near = self->sector, *far = &self->map->sectors[seg->behind];
-        solid = far->height[CEILING] <= near->height[FLOOR] ||
-                far->height[FLOOR] >= near->height[CEILING];
-        if (!solid && is_invisible(seg, near, far))
-            return;
-    }
-    binary_angle left = bearing(self, seg->end[0]), right = bearing(self, seg->end[1]);
-    if (left - right >= HALF_TURN)
+    const render_seg *seg = &self->tree->segs[index];
+    outline *shape = &self->outlines.items[2 * self->tree->node_count + index];
+    if (shape->stand_number != self->stand_number)
+        *shape = outline_between(self, seg->end[0], seg->end[1]);
+    if (shape->left - shape->right >= HALF_TURN)
         return;
-    column_span span = columns_between(self, left, right);
+    column_span span = columns_of(self, shape);
     int first = next_column(self, span.first, span.end, true);
     if (first >= span.end)
+        return;
+    const render_sector *far = seg->behind == KERF_NONE ? NULL : &self->map->sectors[seg->behind];
+    bool solid = !far || is_shut_between(self->sector, far);
+    if (!solid && is_invisible(seg, self->sector, far))
         return;
     while (first < span.end) {
         int end = next_column(self, first, span.end, false);
@@ -126,7 +134,7 @@ static visplane *first_plane_of(renderer *self, int surface)
     return &self->planes[first->index];
 }
 
-static void visit_leaf(renderer *self, const render_tree *tree, const render_leaf *leaf)
+static void visit_leaf(renderer *self, const render_leaf *leaf)
 {
     if (leaf->sector == KERF_NONE)
         return;
@@ -136,50 +144,61 @@ static void visit_leaf(renderer *self, const render_tree *tree, const render_lea
         sector->height[FLOOR] < self->eye_height ? first_plane_of(self, FLOOR) : NULL;
     self->plane[CEILING] = ceiling_shows ? first_plane_of(self, CEILING) : NULL;
     for (uint32_t i = 0; i < leaf->seg_count; i++)
-        visit_seg(self, &tree->segs[leaf->first_seg + i]);
+        visit_seg(self, leaf->first_seg + i);
 }
 
-static void start_frame(renderer *self, render_view view)
+bool renderer_stand(renderer *self, const render_tree *tree, kerf_point place, uint32_t sector)
 {
-    const int32_t *height = self->map->sectors[view.sector].height;
-    self->view = view;
-    self->ahead = angle_direction(view.facing);
+    const kerf_host *host = self->map->map->host;
+    size_t had = self->outlines.count, needed = 2 * (size_t)tree->node_count + tree->seg_count;
+    if (needed > had) {
+        if (!ARRAY_RESERVE(host, &self->outlines, needed - had))
+            return false;
+        memset(self->outlines.items + had, 0, (needed - had) * sizeof(outline));
+        self->outlines.count = needed;
+    }
+    const int32_t *height = self->map->sectors[sector].height;
+    self->tree = tree;
+    self->stand_number++;
+    self->place = fixed_point_from(place);
     self->eye_height =
         (int32_t)MIN((int64_t)height[FLOOR] + EYE_HEIGHT, (int64_t)height[CEILING] - HEAD_ROOM);
+    return ARRAY_RESERVE(host, &self->waiting, tree->node_count);
+}
+
+static void start_frame(renderer *self, uint32_t degrees)
+{
+    self->facing = angle_from_degrees(degrees);
+    self->ahead = angle_direction(self->facing);
     self->load = (render_load){.used[SOLIDSEGS] = SCREEN_EDGES};
     self->frame_number++;
     memset(self->open_columns, 0xFF, sizeof self->open_columns);
-    for (int x = 0; x < SCREEN_WIDTH; x++) {
+    for (size_t x = 0; x < COUNT_OF(self->above); x++) {
         self->above[x] = -1;
         self->below[x] = SCREEN_HEIGHT;
     }
 }
 
-bool render_frame(renderer *self, const render_tree *tree, render_view view, render_load *load,
-                  uint32_t *visits)
+render_load render_frame(renderer *self, uint32_t degrees, uint32_t *visits)
 {
-    if (!ARRAY_RESERVE(self->map->map->host, &self->waiting, tree->node_count))
-        return false;
-    start_frame(self, view);
-    far_child *waiting = self->waiting.items;
-    size_t depth = 0;
-    for (uint32_t child = render_root(tree);; child = waiting[--depth].child) {
+    start_frame(self, degrees);
+    const render_tree *tree = self->tree;
+    uint32_t *waiting = self->waiting.items, depth = 0;
+    for (uint32_t child = render_root(tree);;) {
         while (!(child & KERF_SUBSECTOR)) {
-            const render_node *node = &tree->nodes[child];
             if (visits)
                 visits[child]++;
-            int near = render_side(node, view.place);
-            waiting[depth++] = (far_child){node->box[!near], node->child[!near]};
-            child = node->child[near];
+            int near = render_side(&tree->nodes[child], self->place);
+            waiting[depth++] = 2 * child + !near;
+            child = tree->nodes[child].child[near];
         }
-        visit_leaf(self, tree, &tree->leaves[child & ~KERF_SUBSECTOR]);
-        while (depth && !box_may_show(self, waiting[depth - 1].box))
+        visit_leaf(self, &tree->leaves[child & ~KERF_SUBSECTOR]);
+        while (depth && !box_may_show(self, waiting[depth - 1]))
             depth--;
-        if (depth == 0)
-            break;
+        if (depth-- == 0)
+            return self->load;
+        child = tree->nodes[waiting[depth] / 2].child[waiting[depth] % 2];
     }
-    *load = self->load;
-    return true;
 }
 
 renderer *renderer_new(const render_map *map)
@@ -189,7 +208,8 @@ renderer *renderer_new(const render_map *map)
     if (!self)
         return NULL;
     self->map = map;
-    self->frame_number = 0;
+    self->frame_number = self->stand_number = 0;
+    memset(&self->outlines, 0, sizeof self->outlines);
     memset(&self->waiting, 0, sizeof self->waiting);
     self->first_planes = memory_zeroed(host, map->plane_count, sizeof *self->first_planes);
     if (self->first_planes)
@@ -204,6 +224,7 @@ void renderer_free(renderer *self)
         return;
     const kerf_host *host = self->map->map->host;
     ARRAY_FREE(host, &self->waiting);
+    ARRAY_FREE(host, &self->outlines);
     memory_free(host, self->first_planes);
     memory_free(host, self);
 }

@@ -3,6 +3,7 @@
 
 /* Rows count in 1/4096, from the top. */
 enum { ROW_BITS = 12, ALMOST_A_ROW = (1 << ROW_BITS) - 1 };
+enum { FAR_ROW = 1 << 14, COARSE_REACH = FAR_ROW >> (16 - ROW_BITS) };
 enum { LEAST_SCALE = 256, MOST_SCALE = 64 << 16 };
 
 /* Rows a map unit, in 16.16, and its change from column to column. */
@@ -40,7 +41,7 @@ static uint8_t *claim_columns(renderer *self, int surface, int first, int end)
 
 static wall_scale scale_of(const renderer *self, const render_seg *seg, int first, int last)
 {
-    fixed_point to_wall = fixed_minus(seg->end[0], self->view.place);
+    fixed_point to_wall = fixed_minus(seg->end[0], self->place);
     double distance = (to_wall.x * seg->inward.x + to_wall.y * seg->inward.y) / FIXED_STEPS;
     double nearness = SCREEN_WIDTH / 2.0 * FIXED_STEPS / MAX(distance, 1 / FIXED_STEPS);
     double facing = self->ahead.x * seg->inward.x + self->ahead.y * seg->inward.y;
@@ -61,39 +62,84 @@ static edge edge_at(const renderer *self, wall_scale scale, int32_t height)
                   -(uint32_t)((above_eye * scale.step) >> 16)};
 }
 
-static int32_t row_of(edge line, int columns_on, uint32_t rounding)
+/* A row far off the screen acts like one just off it. */
+static inline void rows_of(edge line, int columns_on, uint32_t rounding, int16_t rows[LANES])
 {
-    return (int32_t)(line.first + line.step * (uint32_t)columns_on + rounding) >> ROW_BITS;
+    uint32_t at = line.first + line.step * (uint32_t)columns_on + rounding;
+    for (int i = 0; i < LANES; i++, at += line.step) {
+        int16_t coarse = (int16_t)((int32_t)at >> 16), row = (int16_t)((int32_t)at >> ROW_BITS);
+        rows[i] = (int16_t)(coarse < -COARSE_REACH  ? -FAR_ROW
+                            : coarse > COARSE_REACH ? FAR_ROW
+                                                    : row);
+    }
 }
 
-/* Marks the columns where some floor or ceiling shows in front of the wall. */
+/* Marks the columns where some ceiling shows in front of the wall. */
+static void mark_ceiling(const renderer *self, uint8_t *restrict used, edge line, int first,
+                         int end)
+{
+    for (int x = first; x < end; x += LANES) {
+        int16_t top[LANES], count = (int16_t)(end - x);
+        rows_of(line, x - first, ALMOST_A_ROW, top);
+        for (int16_t i = 0; i < LANES; i++)
+            used[x + i] |=
+                (i < count) & (MIN(top[i], self->below[x + i]) > (int16_t)(self->above[x + i] + 1));
+    }
+}
+
+static void mark_floor(const renderer *self, uint8_t *restrict used, edge line, int first, int end)
+{
+    for (int x = first; x < end; x += LANES) {
+        int16_t bottom[LANES], count = (int16_t)(end - x);
+        rows_of(line, x - first, 0, bottom);
+        for (int16_t i = 0; i < LANES; i++)
+            used[x + i] |= (i < count) &
+                           (MAX(bottom[i], self->above[x + i]) < (int16_t)(self->below[x + i] - 1));
+    }
+}
+
 static void mark_planes(renderer *self, const wall_half *halves, int first, int end)
 {
-    const int32_t *above = self->above, *below = self->below;
     /* Both are claimed before either is marked: a sky floor and a sky ceiling share a plane. */
     uint8_t *top = halves[CEILING].marks ? claim_columns(self, CEILING, first, end) : NULL;
     uint8_t *bottom = halves[FLOOR].marks ? claim_columns(self, FLOOR, first, end) : NULL;
-    edge line = halves[CEILING].outer;
-    for (int x = first; top && x < end; x++)
-        top[x] = MIN(row_of(line, x - first, ALMOST_A_ROW), below[x]) > above[x] + 1;
-    line = halves[FLOOR].outer;
-    for (int x = first; bottom && x < end; x++)
-        bottom[x] |= MAX(row_of(line, x - first, 0), above[x]) < below[x] - 1;
+    if (top)
+        mark_ceiling(self, top, halves[CEILING].outer, first, end);
+    if (bottom)
+        mark_floor(self, bottom, halves[FLOOR].outer, first, end);
 }
 
-/* Leaves open only the rows that can be seen through the wall. */
-static void narrow_window(renderer *self, const wall_half *halves, int first, int end)
+/* These two leave open only the rows that can be seen through the wall. */
+static void lower_window_top(renderer *self, wall_half half, int first, int end)
 {
-    wall_half top = halves[CEILING], bottom = halves[FLOOR];
-    for (int x = first; (top.marks || top.has_step) && x < end; x++) {
-        int32_t hidden = MAX(row_of(top.outer, x - first, ALMOST_A_ROW) - 1, self->above[x]);
-        int32_t step = MIN(row_of(top.inner, x - first, 0), self->below[x] - 1);
-        self->above[x] = top.has_step ? MAX(hidden, step) : hidden;
+    for (int x = first; x < end; x += LANES) {
+        int16_t outer[LANES], inner[LANES], count = (int16_t)(end - x);
+        rows_of(half.outer, x - first, ALMOST_A_ROW, outer);
+        rows_of(half.has_step ? half.inner : (edge){.first = 1u << 31}, x - first, 0, inner);
+        for (int16_t i = 0; i < LANES; i++) {
+            int16_t was = self->above[x + i],
+                    step = MIN(inner[i], (int16_t)(self->below[x + i] - 1));
+            int16_t hidden = MAX((int16_t)(outer[i] - 1), was);
+            hidden = MAX(hidden, step);
+            self->above[x + i] = i < count ? hidden : was;
+        }
     }
-    for (int x = first; (bottom.marks || bottom.has_step) && x < end; x++) {
-        int32_t hidden = MIN(row_of(bottom.outer, x - first, 0) + 1, self->below[x]);
-        int32_t step = MAX(row_of(bottom.inner, x - first, ALMOST_A_ROW), self->above[x] + 1);
-        self->below[x] = bottom.has_step ? MIN(hidden, step) : hidden;
+}
+
+static void raise_window_bottom(renderer *self, wall_half half, int first, int end)
+{
+    for (int x = first; x < end; x += LANES) {
+        int16_t outer[LANES], inner[LANES], count = (int16_t)(end - x);
+        rows_of(half.outer, x - first, 0, outer);
+        rows_of(half.has_step ? half.inner : (edge){.first = 1u << 30}, x - first, ALMOST_A_ROW,
+                inner);
+        for (int16_t i = 0; i < LANES; i++) {
+            int16_t was = self->below[x + i],
+                    step = MAX(inner[i], (int16_t)(self->above[x + i] + 1));
+            int16_t hidden = MIN((int16_t)(outer[i] + 1), was);
+            hidden = MIN(hidden, step);
+            self->below[x + i] = i < count ? hidden : was;
+        }
     }
 }
 
@@ -113,8 +159,7 @@ static void shape_window(const renderer *self, const render_seg *seg, wall_scale
                          wall_half *halves)
 {
     const render_sector *near = self->sector, *far = &self->map->sectors[seg->behind];
-    bool shut =
-        far->height[CEILING] <= near->height[FLOOR] || far->height[FLOOR] >= near->height[CEILING];
+    bool shut = is_shut_between(near, far);
     for (int surface = FLOOR; surface <= CEILING; surface++) {
         wall_half *half = &halves[surface];
         int32_t here = near->height[surface], there = far->height[surface];
@@ -144,7 +189,10 @@ void frame_draw_wall(renderer *self, const render_seg *seg, int first, int end)
     }
     shape_window(self, seg, scale, halves);
     mark_planes(self, halves, first, end);
-    narrow_window(self, halves, first, end);
+    if (halves[CEILING].marks || halves[CEILING].has_step)
+        lower_window_top(self, halves[CEILING], first, end);
+    if (halves[FLOOR].marks || halves[FLOOR].has_step)
+        raise_window_bottom(self, halves[FLOOR], first, end);
     self->load.used[OPENINGS] +=
         kept_rows(self, seg, &self->map->sectors[seg->behind]) * (uint32_t)(end - first);
 }
