@@ -65,10 +65,6 @@ static kerf_status check_links(const kerf_scene *scene, const kerf_scene_node *n
 {
     link_check c = {scene, node, fault, KERF_OK};
     kerf_scene_node_links(node, check_link, &c);
-    /* Nothing follows it, but it is a link all the same. */
-    if (node->kind == KERF_KIND_OBJ)
-        check_link(&c,
-                   &(kerf_link){"parent_link", KERF_KIND_OBJ, &((const kerf_obj *)node)->parent});
     return c.status;
 }
 

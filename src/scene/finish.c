@@ -61,9 +61,6 @@ static void finish_anim(kerf_anim *anim)
 
 kerf_status kerf_scene_finish(kerf_scene *scene, kerf_error *error)
 {
-    /* An edit may have left these stale, which must not count as a fault. */
-    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_OBJ); i++)
-        ((kerf_obj *)kerf_scene_get(scene, KERF_KIND_OBJ, i))->parent = KERF_NO_LINK;
     TRY(kerf_scene_validate(scene, KERF_VALIDATE_LINKS, error));
     for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_SHAPE); i++)
         finish_shape(scene, kerf_scene_get(scene, KERF_KIND_SHAPE, i));

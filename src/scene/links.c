@@ -25,6 +25,13 @@ static void external(const link_visitor *v, const kerf_external *link)
     one(v, "external_name_index", KERF_KIND_EXTERNAL_NAME, &link->name);
 }
 
+/* An external node stands in for a link, so it counts only where that is empty. */
+static void stand_in(const link_visitor *v, const kerf_external *link, uint32_t own_link)
+{
+    if (own_link == KERF_NO_LINK)
+        external(v, link);
+}
+
 static void externals(const link_visitor *v, const kerf_externals *links)
 {
     for (uint32_t i = 0; i < links->count; i++)
@@ -69,9 +76,9 @@ static void cam_links(const link_visitor *v, const kerf_cam *cam)
     one(v, "eye_obj", KERF_KIND_OBJ, &cam->eye);
     one(v, "lookat_obj", KERF_KIND_OBJ, &cam->lookat);
     one(v, "up_obj", KERF_KIND_OBJ, &cam->up);
-    external(v, &cam->external_eye);
-    external(v, &cam->external_lookat);
-    external(v, &cam->external_up);
+    stand_in(v, &cam->external_eye, cam->eye);
+    stand_in(v, &cam->external_lookat, cam->lookat);
+    stand_in(v, &cam->external_up, cam->up);
 }
 
 static void obj_links(const link_visitor *v, const kerf_obj *obj)
@@ -96,7 +103,7 @@ static void shape_links(const link_visitor *v, const kerf_shape *shape)
         kind == KERF_KIND_TRI || kind == KERF_KIND_ENVELOPE || kind == KERF_KIND_CLUSTER);
     one(v, "mat_link", KERF_KIND_MAT, &shape->mat);
     many(v, "part_link", KERF_KIND_PART, &shape->parts);
-    external(v, &shape->external_mat);
+    stand_in(v, &shape->external_mat, shape->mat);
 }
 
 static const char *const GROUP_FIELDS[KERF_ATTRIBUTE_COUNT] = {
@@ -119,14 +126,16 @@ static void skin_part_links(const link_visitor *v, const kerf_skin_part *part, i
     one(v, "name_index", KERF_KIND_NAME, &part->name);
     for (int i = 0; type == KERF_SKIN_MORPH && i < 2; i++) {
         branch_ref(v, "node_index", &part->hinge[i]);
-        external(v, &part->external_hinge[i]);
+        stand_in(v, &part->external_hinge[i], part->hinge[i].index);
     }
     for (uint32_t i = 0; i < part->bones.count; i++) {
         const kerf_bone *bone = &part->bones.items[i];
         bool is_external = i + part->external_count >= part->bones.count;
         if (type == KERF_SKIN_RIGID || (type == KERF_SKIN_WEIGHTED && !is_external))
             branch_ref(v, "node_index", &bone->node);
-        if (type == KERF_SKIN_RIGID || (type == KERF_SKIN_WEIGHTED && is_external))
+        if (type == KERF_SKIN_RIGID)
+            stand_in(v, &bone->external, bone->node.index);
+        if (type == KERF_SKIN_WEIGHTED && is_external)
             external(v, &bone->external);
         if (type == KERF_SKIN_WEIGHTED)
             one(v, "weight_group", KERF_KIND_WEIGHT, &bone->weights);
@@ -152,9 +161,10 @@ static void part_links(const link_visitor *v, const kerf_part *part)
 static void mat_links(const link_visitor *v, const kerf_mat *mat)
 {
     many(v, "tex_index", KERF_KIND_TEX, &mat->texs);
-    if (mat->shade & KERF_SHADE_LOCAL_LIGHT)
+    if (mat->shade & KERF_SHADE_LOCAL_LIGHT) {
         one(v, "local_light_index", KERF_KIND_LIGHT, &mat->light);
-    external(v, &mat->external_light);
+        stand_in(v, &mat->external_light, mat->light);
+    }
     externals(v, &mat->external_texs);
 }
 
@@ -184,7 +194,7 @@ static void anim_links(const link_visitor *v, const kerf_anim *anim)
         if (!anim_is_constrained(anim, i))
             continue;
         branch_ref(v, "constraint_node", &anim->targets[i]);
-        external(v, &anim->external_targets[i]);
+        stand_in(v, &anim->external_targets[i], anim->targets[i].index);
     }
 }
 
