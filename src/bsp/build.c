@@ -85,7 +85,8 @@ static kerf_status make_leaf(workshop *shop, const sprout *leaf)
     if (shop->unreported < EDGES_BETWEEN_REPORTS)
         return KERF_OK;
     /* Most lines end as two segs, some as more. */
-    double fraction = (double)(self->finished += shop->unreported) / (2.0 * self->edge_count);
+    uint64_t finished = atomic_fetch_add(&self->finished, shop->unreported) + shop->unreported;
+    double fraction = (double)finished / (2.0 * self->edge_count);
     shop->unreported = 0;
     return host_progress(self->host, MIN(fraction, 1)) ? KERF_OK : KERF_ERROR_CANCELLED;
 }
@@ -132,7 +133,7 @@ static kerf_status divide(workshop *shop, const sprout *parent, uint32_t line, e
         return KERF_ERROR_NO_MEMORY;
     edge_set parts[2] = {{parent->set.edges}, {spare}};
     uint32_t splits = cut_edges(&self->shape, parent->set, line, parts);
-    if (splits && (self->splits += splits) > self->split_limit)
+    if (splits && atomic_fetch_add(&self->splits, splits) + splits > self->split_limit)
         return KERF_ERROR_LIMIT;
     *parent->result = (branch){.line = line, .child = {results, results + 1}};
     for (int side = 0; side < 2; side++) {
