@@ -19,6 +19,7 @@ static const char HELP[] =
     "  --reject MODE       auto (the default), real, zero, empty or keep\n"
     "  --rmb FILE          RMB options for a real REJECT; the default is IN's .rej file, if any\n"
     "  --only PARTS        some of nodes,blockmap,reject; the others keep their bytes\n"
+    "  --picks FILE        partitions chosen by hand, as the page of kerf explain saves them\n"
     "  --no-effects        pass over the line specials and tags that are meant for builders\n"
     "  --no-polyobjects    do not keep the rooms of polyobjects in one piece\n"
     "  --vanilla-tricks    pack the blockmap in ways that only the original engine reads\n"
@@ -44,6 +45,7 @@ enum {
     REJECT,
     RMB,
     ONLY,
+    PICKS,
     NO_EFFECTS,
     NO_POLYOBJECTS,
     VANILLA_TRICKS,
@@ -66,6 +68,7 @@ static const option OPTIONS[] = {
     {REJECT, "reject", true},
     {RMB, "rmb", true},
     {ONLY, "only", true},
+    {PICKS, "picks", true},
     {NO_EFFECTS, "no-effects", false},
     {NO_POLYOBJECTS, "no-polyobjects", false},
     {VANILLA_TRICKS, "vanilla-tricks", false},
@@ -135,6 +138,7 @@ static void read_option(nodes_command *command, const arguments *line, int id)
     case REJECT: options->reject = (kerf_reject_mode)argument_choice(line, REJECTS); break;
     case RMB: options->rmb_name = line->value; break;
     case ONLY: options->only |= read_parts(line); break;
+    case PICKS: options->picks.name = line->value; break;
     case NO_EFFECTS: options->no_effects = true; break;
     case NO_POLYOBJECTS: options->no_polyobjects = true; break;
     case VANILLA_TRICKS: options->vanilla_tricks = true; break;
@@ -164,6 +168,8 @@ int run_nodes(char **words)
         usage_error(&line, "no input file was given");
     if (search_tuned && effort_given && options->effort != KERF_EFFORT_BEST)
         usage_error(&line, "--favour and --budget steer --effort best alone");
+    if (options->picks.name && options->only && !(options->only & KERF_PART_NODES))
+        usage_error(&line, "--picks steers the nodes, which this --only leaves as they are");
     if (search_tuned)
         options->effort = KERF_EFFORT_BEST;
     if ((options->only & KERF_PART_REJECT || options->rmb_name) && !reject_given)

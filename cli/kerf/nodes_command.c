@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "common/arguments.h"
+#include "picks_option.h"
 #include "rmb_file.h"
 
 #include <inttypes.h>
@@ -128,10 +129,14 @@ int nodes_command_run(nodes_command *self)
     kerf_error error;
     buffer report = {.host = &self->terminal.host};
     rmb_file rmb;
+    input_file picks = {0};
     kerf_status status =
         rmb_file_open(&self->terminal.host, self->input, &self->options, &rmb, &error);
     if (status == KERF_OK)
+        status = picks_option_open(&self->terminal.host, &self->options.picks, &picks, &error);
+    if (status == KERF_OK)
         status = rebuild(self, &report, &error);
+    input_file_close(&picks);
     rmb_file_close(&rmb);
     ARRAY_FREE(&self->terminal.host, &self->maps);
     if (status == KERF_OK)

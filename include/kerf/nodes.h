@@ -44,6 +44,15 @@ typedef enum kerf_nodes_part {
     KERF_PART_REJECT = 4,
 } kerf_nodes_part;
 
+enum { KERF_MAX_PICKS_BYTES = 1 << 24 };
+
+/** Partitions chosen by hand: the text of a picks file, which docs/explain.md describes. */
+typedef struct kerf_picks {
+    const char *text; /**< NULL for no picks. */
+    size_t size;
+    const char *name; /**< What messages call the file. May be NULL. */
+} kerf_picks;
+
 typedef struct kerf_nodes_options {
     size_t struct_size;
     const char *const *maps; /**< Names, in any letter case. Default: every map. */
@@ -68,6 +77,7 @@ typedef struct kerf_nodes_options {
     const void *rmb;
     size_t rmb_size;
     const char *rmb_name; /**< What messages call that file. */
+    kerf_picks picks;
 } kerf_nodes_options;
 
 /** The tree's figures are zero if nodes were not built. */

@@ -8,8 +8,11 @@ kerf_part(bsp USES kerf_base SOURCES
     flatten.c
     outline.c
     partners.c
+    query.c
+    query_polygons.c
     score.c
     score_plain.c
+    survey.c
     tree.c
     weld.c
 )

@@ -19,8 +19,11 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     sight_view.c
     sight_zones.c
     map_job.c
+    map_load.c
     map_nodes.c
     nodes.c
+    picks_match.c
+    picks_read.c
     polyobjects.c
     reject.c
     review_level.c

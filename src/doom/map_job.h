@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/tasks.h"
 #include "doom/level.h"
+#include "doom/picks.h"
 #include "doom/source.h"
 
 #include <kerf/nodes.h>
@@ -21,6 +22,7 @@ typedef struct built_lump {
 typedef struct nodes_run {
     kerf_host host;
     kerf_nodes_options options;
+    picks_file picks;
     task_pool *pool;
     uint64_t total_work; /* In bytes of input, as is `work_done`. */
     atomic_uint_fast64_t work_done;

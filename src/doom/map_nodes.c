@@ -237,7 +237,8 @@ static kerf_status build_tree(map_job *job, const level *map, bool closed, kerf_
     plan.request.pool = job->run->pool;
     plan.request.worker = job->worker;
     if (status == KERF_OK)
-        status = bsp_build(&job->host, &plan.request, tree, NULL, &job->error);
+        status =
+            picks_build(&job->host, &job->run->picks, job->source, plan.request, tree, &job->error);
     if (status == KERF_OK) {
         polyobjects_review(map, &plan.polyobjects, *tree);
         status = review_tree(map, *tree, &job->error);

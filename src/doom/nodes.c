@@ -134,6 +134,10 @@ static kerf_status build_file(built_file *self, byte_span file, kerf_error *erro
     TRY(check_options(options, error));
     TRY(source_open(&self->run.host, file, options->maps, options->map_count, &self->source,
                     error));
+    if (options->picks.text) {
+        TRY(picks_read(&self->run.host, &options->picks, &self->run.picks, error));
+        TRY(picks_check_maps(&self->run.picks, &self->source, error));
+    }
     TRY(run_jobs(self, error));
     if (self->source.is_archive)
         TRY(write_archive(self, error));
@@ -208,6 +212,7 @@ void kerf_nodes_free(kerf_nodes *result)
     memory_free(&host, self->figures);
     wad_layout_free(&self->layout);
     buffer_free(&self->archive);
+    picks_free(&self->run.picks);
     source_close(&self->source);
     memory_free(&host, self);
 }

@@ -81,7 +81,7 @@ static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error
     return wad_open(self->host, file, &self->wads.items[0].wad, error);
 }
 
-static bool answers_to(const source_map *found, const char *name)
+bool source_map_answers_to(const source_map *found, const char *name)
 {
     if (text_equal_caseless(found->map->name, name))
         return true;
@@ -118,7 +118,7 @@ static kerf_status check_name(const source *self, const char *name, kerf_error *
     enum { MOST_LISTED = 40 };
     char listed[MOST_LISTED * (LUMP_NAME_SIZE + 1) + 1] = "";
     for (size_t i = 0; i < self->maps.count; i++) {
-        if (answers_to(&self->maps.items[i], name))
+        if (source_map_answers_to(&self->maps.items[i], name))
             return KERF_OK;
         size_t used = strlen(listed);
         if (i < MOST_LISTED)
@@ -137,7 +137,7 @@ static kerf_status choose_maps(source *self, const char *const *names, size_t na
     for (size_t i = 0; i < self->maps.count; i++) {
         bool chosen = name_count == 0;
         for (size_t n = 0; n < name_count && !chosen; n++)
-            chosen = answers_to(&self->maps.items[i], names[n]);
+            chosen = source_map_answers_to(&self->maps.items[i], names[n]);
         if (chosen)
             self->maps.items[kept++] = self->maps.items[i];
     }

@@ -34,4 +34,6 @@ kerf_status source_open(const kerf_host *host, byte_span file, const char *const
                         size_t name_count, source *self, kerf_error *error);
 void source_close(source *self);
 
+bool source_map_answers_to(const source_map *found, const char *name);
+
 #endif

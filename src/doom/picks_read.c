@@ -1,0 +1,239 @@
+/* The syntax of a picks file. */
+#include "base/text.h"
+#include "doom/picks.h"
+
+#include <stdlib.h>
+
+enum { WORDS_WITH_ENDS = 6, MOST_DIGITS = 9 };
+
+/* Brackets and commas are allowed, so that coordinates can be pasted from kerf's messages. */
+static const char SEPARATORS[] = " \t\f\v,()";
+
+/* Windows tools write a byte order mark, and often UTF-16. Line ends all become '\n'. */
+static void copy_as_plain_text(buffer *out, byte_span text)
+{
+    bool little = span_starts_with(text, "\xFF\xFE", 2),
+         big = span_starts_with(text, "\xFE\xFF", 2);
+    size_t width = little || big ? 2 : 1;
+    size_t at = width == 2 ? 2 : span_starts_with(text, "\xEF\xBB\xBF", 3) ? 3 : 0;
+    for (uint32_t last = 0, code; at + width <= text.size; at += width, last = code) {
+        code = little ? load_u16le(text.data + at)
+               : big  ? load_u16be(text.data + at)
+                      : text.data[at];
+        if (width == 1 && code == 0xC2 && at + 1 < text.size && text.data[at + 1] == 0xA0)
+            code = text.data[++at]; /* A no-break space, as web pages give. */
+        if (code != '\n' || last != '\r')
+            buffer_u8(out, code == '\r'         ? '\n'
+                           : code == 0xA0       ? ' '
+                           : code && code < 256 ? code
+                                                : '?');
+    }
+    buffer_u8(out, 0);
+}
+
+/* Ends each word in place. A word in double quotes may hold anything but those. */
+static size_t split_words(char *text, char **words, size_t most)
+{
+    size_t count = 0;
+    for (;;) {
+        text += strspn(text, SEPARATORS);
+        if (!*text || *text == '#')
+            return count;
+        bool quoted = *text == '"' && strchr(text + 1, '"');
+        text += quoted;
+        if (count < most)
+            words[count] = text;
+        count++;
+        text += quoted ? strcspn(text, "\"") : MIN(strcspn(text, SEPARATORS), strcspn(text, "#"));
+        char ending = *text;
+        *text++ = '\0';
+        if (!ending || ending == '#')
+            return count;
+    }
+}
+
+static bool read_whole_number(const char *word, uint32_t *number)
+{
+    size_t digits = strspn(word, "0123456789");
+    *number = (uint32_t)strtoul(word, NULL, 10);
+    return digits > 0 && digits <= MOST_DIGITS && !word[digits];
+}
+
+/* Not by strtod(), whose decimal point depends on the locale. */
+static bool read_coordinate(const char *word, double *number)
+{
+    double sign = *word == '-' ? -1 : 1, value = 0, unit = 1;
+    bool has_digit = false, in_fraction = false;
+    for (word += *word == '-' || *word == '+'; *word; word++) {
+        if (*word == '.' && !in_fraction) {
+            in_fraction = true;
+        } else if (*word >= '0' && *word <= '9') {
+            has_digit = true;
+            value = in_fraction ? value + (*word - '0') * (unit /= 10) : 10 * value + (*word - '0');
+        } else {
+            return false;
+        }
+    }
+    *number = sign * value;
+    return has_digit;
+}
+
+static bool read_path(char *word)
+{
+    if (text_equal_caseless(word, "root")) {
+        *word = '\0';
+        return true;
+    }
+    if (!*word || word[strspn(word, "LRlr")])
+        return false;
+    for (; *word; word++)
+        *word = ascii_lower(*word) == 'l' ? 'L' : 'R';
+    return true;
+}
+
+static kerf_status read_pick(picks_file *self, uint32_t row, char **words, size_t count,
+                             kerf_error *error)
+{
+    written_pick pick = {.path = words[0], .row = row, .has_ends = count == WORDS_WITH_ENDS};
+    if (!read_path(words[0]))
+        return PICKS_FAIL(self, row, error,
+                          "'%.40s' is not 'map', 'root' or a path from the root such as LRR",
+                          words[0]);
+    if (self->maps.count == 0)
+        return PICKS_FAIL(self, row, error, "a line such as 'map MAP01' must come before any pick");
+    if (count != 2 && !pick.has_ends)
+        return PICKS_FAIL(self, row, error,
+                          "a pick is a node, a linedef's number, and optionally that line's "
+                          "x1 y1 x2 y2: 2 or 6 words, not %zu",
+                          count);
+    if (!read_whole_number(words[1], &pick.line))
+        return PICKS_FAIL(self, row, error, "'%.40s' is not a linedef's number", words[1]);
+    double *coordinates[] = {&pick.ends[0].x, &pick.ends[0].y, &pick.ends[1].x, &pick.ends[1].y};
+    for (size_t i = 2; i < count; i++) {
+        if (!read_coordinate(words[i], coordinates[i - 2]))
+            return PICKS_FAIL(self, row, error, "'%.40s' is not a coordinate, such as -64 or 12.5",
+                              words[i]);
+    }
+    if (!ARRAY_PUSH(self->host, &self->picks, pick))
+        return FAIL_NO_MEMORY(error);
+    self->maps.items[self->maps.count - 1].count++;
+    return KERF_OK;
+}
+
+static kerf_status read_map(picks_file *self, uint32_t row, char **words, size_t count,
+                            kerf_error *error)
+{
+    if (count != 2)
+        return PICKS_FAIL(self, row, error, "'map' takes one name, as in 'map MAP01'");
+    if (self->maps.count == MAX_PICKED_MAPS)
+        return PICKS_FAIL(self, row, error, "more than the limit of %d maps", MAX_PICKED_MAPS);
+    for (size_t i = 0; i < self->maps.count; i++) {
+        if (text_equal_caseless(self->maps.items[i].name, words[1]))
+            return PICKS_FAIL(self, row, error,
+                              "map %.40s began on line %u already. Put its picks together.",
+                              words[1], (unsigned)self->maps.items[i].row);
+    }
+    picked_map map = {.name = words[1], .row = row, .first = self->picks.count};
+    return ARRAY_PUSH(self->host, &self->maps, map) ? KERF_OK : FAIL_NO_MEMORY(error);
+}
+
+static kerf_status read_header(const picks_file *self, uint32_t row, char **words, size_t count,
+                               kerf_error *error)
+{
+    uint32_t version;
+    if (count != 2 || !text_equal_caseless(words[0], "kerf-picks") ||
+        !read_whole_number(words[1], &version))
+        return PICKS_FAIL(self, row, error, "not a picks file, which starts with 'kerf-picks %d'",
+                          PICKS_VERSION);
+    if (version != PICKS_VERSION)
+        return PICKS_FAIL(self, row, error, "picks of version %s; this kerf reads version %d",
+                          words[1], PICKS_VERSION);
+    return KERF_OK;
+}
+
+static kerf_status read_rows(picks_file *self, kerf_error *error)
+{
+    bool has_header = false;
+    char *next = (char *)self->text.data;
+    for (uint32_t row = 1; next; row++) {
+        char *text = next, *words[WORDS_WITH_ENDS];
+        next = strchr(text, '\n');
+        if (next)
+            *next++ = '\0';
+        size_t count = split_words(text, words, COUNT_OF(words));
+        if (count == 0)
+            continue;
+        /* A second header is what joining two files leaves. */
+        if (!has_header || text_equal_caseless(words[0], "kerf-picks"))
+            TRY(read_header(self, row, words, count, error));
+        else if (text_equal_caseless(words[0], "map"))
+            TRY(read_map(self, row, words, count, error));
+        else
+            TRY(read_pick(self, row, words, count, error));
+        has_header = true;
+    }
+    return has_header ? KERF_OK : read_header(self, 1, NULL, 0, error);
+}
+
+static int compare_picks(const void *first, const void *second)
+{
+    const written_pick *a = first, *b = second;
+    int order = strcmp(a->path, b->path);
+    return order ? order : (a->row > b->row) - (a->row < b->row);
+}
+
+/* Sorted by path, a pick's parent is the one before it or an ancestor of that. */
+static kerf_status link_picks(const picks_file *self, written_pick *picks, size_t count,
+                              kerf_error *error)
+{
+    qsort(picks, count, sizeof *picks, compare_picks);
+    for (size_t i = 0; i < count; i++) {
+        written_pick *pick = &picks[i];
+        if (i > 0 && strcmp(pick->path, picks[i - 1].path) == 0)
+            return PICKS_FAIL(self, pick->row, error, "node %.200s has a pick on line %u already",
+                              pick_node_name(pick), (unsigned)picks[i - 1].row);
+        uint32_t above = i ? (uint32_t)i - 1 : KERF_NONE;
+        while (above != KERF_NONE &&
+               strncmp(picks[above].path, pick->path, strlen(picks[above].path)) != 0)
+            above = picks[above].parent;
+        pick->parent = above;
+        size_t depth = above == KERF_NONE ? 0 : strlen(picks[above].path) + 1;
+        if (depth < strlen(pick->path))
+            return PICKS_FAIL(self, pick->row, error,
+                              "node %.200s has a pick, but its ancestor %.*s has none. Every "
+                              "ancestor of a pick needs one too.",
+                              pick->path, depth ? (int)MIN(depth, 200) : 4,
+                              depth ? pick->path : "root");
+    }
+    return KERF_OK;
+}
+
+kerf_status picks_read(const kerf_host *host, const kerf_picks *given, picks_file *self,
+                       kerf_error *error)
+{
+    byte_span text = {(const uint8_t *)given->text, given->size};
+    *self = (picks_file){
+        .host = host, .name = given->name ? given->name : "picks", .text = {.host = host}};
+    if (text.size > KERF_MAX_PICKS_BYTES)
+        return FAIL(error, KERF_ERROR_LIMIT, "%.200s: larger than the limit of %d bytes",
+                    self->name, KERF_MAX_PICKS_BYTES);
+    copy_as_plain_text(&self->text, text);
+    if (self->text.failed)
+        return FAIL_NO_MEMORY(error);
+    TRY(read_rows(self, error));
+    for (size_t i = 0; i < self->maps.count; i++) {
+        const picked_map *map = &self->maps.items[i];
+        if (map->count)
+            TRY(link_picks(self, self->picks.items + map->first, map->count, error));
+    }
+    return KERF_OK;
+}
+
+void picks_free(picks_file *self)
+{
+    if (!self->host)
+        return;
+    buffer_free(&self->text);
+    ARRAY_FREE(self->host, &self->maps);
+    ARRAY_FREE(self->host, &self->picks);
+}
