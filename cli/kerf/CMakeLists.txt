@@ -1,5 +1,6 @@
-kerf_program(kerf USES kerf_verify SOURCES
+kerf_program(kerf USES kerf_explain SOURCES
     check.c
+    explain.c
     main.c
     nodes.c
     nodes_report.c

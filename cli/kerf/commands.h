@@ -6,6 +6,7 @@
 
 int run_nodes(char **words);
 int run_check(char **words);
+int run_explain(char **words);
 
 /* Whether a command line without a subcommand names an output, and so is ZDBSP's. */
 bool is_zdbsp_line(char **words);

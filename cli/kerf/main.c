@@ -11,6 +11,7 @@ static const char HELP[] =
     "\n"
     "  nodes     build the nodes, blockmap and reject table of Doom maps\n"
     "  check     judge the nodes of Doom maps, whoever built them\n"
+    "  explain   show a map's tree as text, a figure or a page, and pick its partitions\n"
     "  terrain   build, query and tile level-of-detail terrain\n"
     "  scene     convert, list and hit-test NIFF and glTF scenes\n"
     "  view      draw a terrain, a scene or a Doom map\n"
@@ -41,8 +42,13 @@ static int run_view(char **words)
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
-        {"nodes", run_nodes}, {"check", run_check}, {"terrain", run_terrain},
-        {"scene", run_scene}, {"view", run_view},   {0},
+        {"nodes", run_nodes},
+        {"check", run_check},
+        {"explain", run_explain},
+        {"terrain", run_terrain},
+        {"scene", run_scene},
+        {"view", run_view},
+        {0},
     };
     arguments line = {.command = "kerf", .help = HELP, .rest = words + (count > 0)};
     const subcommand *named = commands;

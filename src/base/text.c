@@ -101,3 +101,17 @@ void text_put_printable(buffer *out, const char *text)
         put_code_point(out, is_control(code) ? '?' : code);
     }
 }
+
+void text_put_base64(buffer *out, byte_span bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t *at = buffer_extend(out, (bytes.size + 2) / 3 * 4);
+    for (size_t done = 0; at && done < bytes.size; done += 3) {
+        size_t count = MIN(bytes.size - done, 3);
+        uint32_t group = 0;
+        for (size_t i = 0; i < count; i++)
+            group |= (uint32_t)bytes.data[done + i] << (16 - 8 * i);
+        for (size_t i = 0; i < 4; i++)
+            *at++ = i <= count ? (uint8_t)digits[group >> (18 - 6 * i) & 63] : '=';
+    }
+}

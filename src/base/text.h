@@ -25,4 +25,7 @@ void text_put_markup(buffer *out, const char *text);
 /* Text for a terminal or a log: control characters become '?'. */
 void text_put_printable(buffer *out, const char *text);
 
+/* RFC 4648, with padding. */
+void text_put_base64(buffer *out, byte_span bytes);
+
 #endif

@@ -1,0 +1,118 @@
+/* `kerf explain`. */
+#include "base/text.h"
+#include "commands.h"
+#include "common/arguments.h"
+#include "common/console.h"
+#include "picks_option.h"
+
+#include <kerf/explain.h>
+
+static const char HELP[] =
+    "usage: kerf explain IN [-o OUT.html|.svg|.txt] [OPTIONS]\n"
+    "\n"
+    "Shows the tree that a map has, whoever built it, or builds one if it has none.\n"
+    "\n"
+    "  -o, --output OUT   .html: a page to explore, which works offline and can pick partitions\n"
+    "                     .svg, .txt: the map beside its tree; without -o the text is printed\n"
+    "  --map NAME         the default is the first that has picks, or else the first\n"
+    "  --picks FILE       build the tree with the partitions that FILE picks\n"
+    "  --rebuild          show the tree that kerf builds, not the one that the map has\n"
+    "  --node NODE        only this subtree: a number such as 41, or a path such as LRR\n"
+    "  --depth N          only N levels; the default is all, or 4 of a large tree\n"
+    "  --no-limits        leave the heat map of the engine's limits, the slow part, off a page\n"
+    "\n"
+    "examples:\n"
+    "  kerf explain castle.wad --map MAP07 -o map07.html\n"
+    "  kerf explain castle.wad --map MAP07 --node LRRL\n"
+    "  kerf explain castle.wad --picks map07.picks -o map07.svg\n";
+
+enum { MAP = FIRST_LONG_OPTION, PICKS, REBUILD, NODE, DEPTH, NO_LIMITS };
+
+static const option OPTIONS[] = {
+    {'o', "output", true},
+    {MAP, "map", true},
+    {PICKS, "picks", true},
+    {REBUILD, "rebuild", false},
+    {NODE, "node", true},
+    {DEPTH, "depth", true},
+    {NO_LIMITS, "no-limits", false},
+    {0},
+};
+
+static kerf_explain_format format_of(const arguments *line, const char *output)
+{
+    if (!output || text_ends_with_caseless(output, ".txt"))
+        return KERF_EXPLAIN_TEXT;
+    if (text_ends_with_caseless(output, ".svg"))
+        return KERF_EXPLAIN_SVG;
+    if (!text_ends_with_caseless(output, ".html") && !text_ends_with_caseless(output, ".htm"))
+        usage_error(line, "the output's name must end in .html, .svg or .txt, and '%s' does not",
+                    output);
+    return KERF_EXPLAIN_HTML;
+}
+
+static kerf_status explain_file(console *terminal, const char *path, kerf_explain_options *options,
+                                kerf_bytes *result, kerf_error *error)
+{
+    const kerf_host *host = &terminal->host;
+    input_file picks = {0}, input = {0};
+    kerf_status status = picks_option_open(host, &options->picks, &picks, error);
+    if (status == KERF_OK)
+        status = input_file_open(host, path, INT32_MAX, &input, error);
+    if (status == KERF_OK) {
+        terminal->subject = path;
+        status = kerf_explain(host, input.bytes.data, input.bytes.size, options, result, error);
+    }
+    input_file_close(&input);
+    input_file_close(&picks);
+    return status;
+}
+
+static int explain(const char *input, const char *output, kerf_explain_options *options)
+{
+    console terminal;
+    console_open(&terminal);
+    console_cancel_on_interrupt();
+    terminal.activity = "explaining";
+    kerf_error error;
+    kerf_bytes result = {0};
+    buffer printed = {.host = &terminal.host};
+    kerf_status status = explain_file(&terminal, input, options, &result, &error);
+    if (status == KERF_OK && output)
+        status = file_save(&terminal.host, output, result.data, result.size, &error);
+    else if (status == KERF_OK)
+        buffer_put(&printed, result.data, result.size);
+    kerf_bytes_free(&terminal.host, &result);
+    if (status != KERF_OK)
+        return console_fail(&terminal, &error);
+    if (options->format == KERF_EXPLAIN_HTML && !kerf_explain_can_pick())
+        host_report(
+            &terminal.host, KERF_NOTICE,
+            "the page cannot pick partitions, as this kerf was compiled without Emscripten");
+    return console_print(&terminal, &printed);
+}
+
+int run_explain(char **words)
+{
+    arguments line = {.command = "kerf explain", .help = HELP, .options = OPTIONS, .rest = words};
+    kerf_explain_options options = {.struct_size = sizeof options};
+    const char *input = NULL, *output = NULL;
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        if (id == MAP && options.map)
+            usage_error(&line, "it shows one map at a time, so --map may be given only once");
+        switch (id) {
+        case 'o': output = line.value; break;
+        case MAP: options.map = line.value; break;
+        case PICKS: options.picks.name = line.value; break;
+        case REBUILD: options.rebuild = true; break;
+        case NODE: options.node = line.value; break;
+        case DEPTH: options.depth = (uint32_t)argument_integer(&line, 1, INT32_MAX); break;
+        case NO_LIMITS: options.no_limits = true; break;
+        default: argument_sole_operand(&line, &input);
+        }
+    }
+    if (!input)
+        usage_error(&line, "no input file was given");
+    options.format = format_of(&line, output);
+    return explain(input, output, &options);
+}

@@ -1,0 +1,45 @@
+/** Pictures of a Doom map's tree: as text, as an SVG figure, or as a page to explore. */
+#ifndef KERF_EXPLAIN_H
+#define KERF_EXPLAIN_H
+
+#include <kerf/nodes.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum kerf_explain_format {
+    KERF_EXPLAIN_TEXT = 0,
+    KERF_EXPLAIN_SVG,
+    KERF_EXPLAIN_HTML, /**< One file that needs no network. */
+} kerf_explain_format;
+
+typedef struct kerf_explain_options {
+    size_t struct_size;
+    kerf_explain_format format;
+    const char *map; /**< In any letter case. Default: the first with picks, or else the first. */
+    /** The subtree to draw, or for a page to select: a node's number, "s" and a subsector's, or a
+     *  path from the root such as "LRR". Default: the root. */
+    const char *node;
+    /** The levels of it that text and SVG show. Default: all, or 4 if it has over 128 subsectors.
+     */
+    uint32_t depth;
+    kerf_picks picks;
+    bool rebuild;   /**< Show the tree that kerf builds, even if the map has one. Picks imply it. */
+    bool no_limits; /**< Leave the heat map of the engine's limits, the slowest part, off a page. */
+} kerf_explain_options;
+
+/** Explains one map of a WAD, or of a zip archive of WADs. A map with no nodes gets them built.
+ *  `options` may be NULL. On KERF_OK pass `result` to kerf_bytes_free(); otherwise it is empty. */
+KERF_API kerf_status kerf_explain(const kerf_host *host, const void *file, size_t size,
+                                  const kerf_explain_options *options, kerf_bytes *result,
+                                  kerf_error *error);
+
+/** Whether pages can pick partitions: true if the library was compiled with Emscripten at hand. */
+KERF_API bool kerf_explain_can_pick(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

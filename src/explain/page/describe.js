@@ -1,0 +1,88 @@
+// What the panel and the tooltip say about nodes and subsectors.
+import { counted, facts, grouped, placeText, row, text } from './elements.js';
+import { endsOf, LEFT, RIGHT } from './geometry.js';
+import { SIDE_NAMES } from './map_parts.js';
+
+/** @import { App } from './app.js' */
+/** @import { Content } from './elements.js' */
+/** @import { Tree } from './tree.js' */
+
+/** @param {Tree} tree @param {number} item */
+export const itemName = (tree, item) =>
+  `${tree.isLeaf(item) ? 'Subsector' : 'Node'} ${tree.label(item)}`;
+
+/** @param {Tree} tree @param {number} item */
+export const pill = (tree, item) =>
+  text(tree.isLeaf(item) ? 'span.pill.leaf' : 'span.pill', tree.label(item));
+
+/** @param {Tree} tree @param {number} node */
+export function linedefText(tree, node) {
+  const line = tree.items.line[node];
+  return line < 0 ? 'no linedef' : `linedef ${line}`;
+}
+
+/** A row that shows the item on the map, and selects it when pressed.
+ * @param {App} app @param {number} item @param {...Content} cells */
+export function itemRow(app, item, ...cells) {
+  const press = () => app.select(item, { onMap: true });
+  return row(
+    { press, preview: (on) => app.hover(on ? item : -1), current: item === app.selected },
+    pill(app.tree, item),
+    ...cells,
+  );
+}
+
+/** @param {Tree} tree @param {number} node */
+function nodeFacts(tree, node) {
+  const partition = tree.partition(node);
+  const sideFacts = (/** @type {0 | 1} */ side) => {
+    const child = tree.child(node, side);
+    const name = SIDE_NAMES[side];
+    const contents = tree.isLeaf(child)
+      ? `subsector ${tree.label(child)}`
+      : `node ${tree.label(child)}, ${counted(tree.leaves(child), 'subsector')}`;
+    return [
+      [text(`b.${name}`, name === 'left' ? 'Left' : 'Right'), contents],
+      [text(`span.${name}`, 'its box'), endsOf(tree.storedBox(child)).map(placeText).join(' to ')],
+    ];
+  };
+  return [
+    ['Partition', `${tree.items.against[node] ? 'against' : 'along'} ${linedefText(tree, node)}`],
+    ['', `from ${placeText(partition)} by ${placeText({ x: partition.dx, y: partition.dy })}`],
+    [
+      'Splits',
+      `${grouped(tree.ownSplits[node])} here, ${grouped(tree.splitsWithin(node) - tree.ownSplits[node])} below`,
+    ],
+    ...sideFacts(LEFT),
+    ...sideFacts(RIGHT),
+  ];
+}
+
+/** @param {Tree} tree @param {number} leaf */
+function subsectorFacts(tree, leaf) {
+  const segs = tree.segsWithin(leaf);
+  const lines = [...new Set(segs.map((seg) => tree.segs.line[seg]))];
+  const closing = tree.items.segs[leaf] - segs.length;
+  return [
+    ['Sector', tree.items.sector[leaf] < 0 ? 'none' : String(tree.items.sector[leaf])],
+    ['Segs', `${segs.length}${closing ? `, and ${closing} to close it` : ''}`],
+    ['Linedefs', lines.slice(0, 12).join(', ') + (lines.length > 12 ? ' …' : '')],
+  ];
+}
+
+/** @param {Tree} tree @param {number} item */
+export function describeItem(tree, item) {
+  const own = tree.isLeaf(item) ? subsectorFacts(tree, item) : nodeFacts(tree, item);
+  return [text('h2', itemName(tree, item)), facts([['Path', tree.path(item) || 'root'], ...own])];
+}
+
+/** Findings and limits are worked out when the page is made, not after each pick. @param {App} app */
+export function noteOnPicks(app) {
+  return (
+    app.tree !== app.firstTree &&
+    text(
+      'p.problem',
+      'This is about the tree that the page came with. To see yours, save the picks and run kerf explain with --picks.',
+    )
+  );
+}

@@ -1,0 +1,133 @@
+// What `kerf check` finds.
+import { noteOnPicks } from './describe.js';
+import { action, counted, grouped, list, placeText, row, text } from './elements.js';
+import { boxAround, distance } from './geometry.js';
+
+/** @import { Point } from './geometry.js' */
+/** @import { Pen } from './pen.js' */
+/** @typedef {Point & {kind: string, message: string, fault: boolean, line: number}} Finding */
+
+const FINDINGS_A_PAGE = 50;
+const FINDING_RADIUS = 7;
+
+export class FaultsMode {
+  name = 'Faults';
+  /** @type {Finding | undefined} */
+  #chosen;
+  /** @type {Finding | undefined} */
+  #previewed;
+  #rowsShown = FINDINGS_A_PAGE;
+
+  /** @param {import('./app.js').App} app */
+  constructor(app) {
+    this.app = app;
+    this.findings = app.about.findings;
+    this.badge = this.findings.filter((finding) => finding.fault).length;
+  }
+
+  colour() {
+    return this.app.theme.colours.floor;
+  }
+
+  branchColour() {
+    return this.app.theme.colours.faint;
+  }
+
+  /** Faults come first in the list, and so are drawn last. @param {Pen} pen */
+  drawPicture(pen) {
+    const seen = this.findings.filter(({ x, y }) => pen.sees(x, y, x, y)).reverse();
+    const radius = seen.length > 200 ? FINDING_RADIUS / 2 : FINDING_RADIUS;
+    for (const finding of seen)
+      pen.dot(finding, radius, {
+        fill: pen.colours[finding.fault ? 'bad' : 'caution'],
+        stroke: pen.colours.ground,
+        width: radius / 4,
+        alpha: 0.9,
+      });
+  }
+
+  /** @param {Pen} pen */
+  drawMarks(pen) {
+    const finding = this.#previewed ?? this.#chosen;
+    if (!finding) return;
+    const stroke = pen.colours[finding.fault ? 'bad' : 'caution'];
+    if (finding.line >= 0) pen.trace(this.app.linedef(finding.line));
+    pen.paint({ stroke, width: 4 });
+    pen.dot(finding, 2.4 * FINDING_RADIUS, { stroke, width: 2.5 });
+  }
+
+  /** @param {Point} place @param {number} pixel Its size in map units. */
+  #findingAt(place, pixel) {
+    const near = this.findings.filter(
+      (finding) => distance(finding, place) < 1.5 * FINDING_RADIUS * pixel,
+    );
+    return near.sort((a, b) => distance(a, place) - distance(b, place))[0];
+  }
+
+  /** @param {Point | null} place @param {number} pixel */
+  point(place, pixel) {
+    this.#previewed = place ? this.#findingAt(place, pixel) : undefined;
+    return this.#previewed?.kind ?? '';
+  }
+
+  /** @param {Point} place @param {number} pixel */
+  click(place, pixel) {
+    this.#choose(this.#findingAt(place, pixel));
+  }
+
+  /** @param {Finding | undefined} finding */
+  #choose(finding) {
+    this.#chosen = finding;
+    this.app.select(finding ? this.app.tree.locate(finding) : -1);
+  }
+
+  /** @param {Finding} finding */
+  #findingRow(finding) {
+    const press = () => {
+      this.#choose(finding);
+      this.app.mapView.show(boxAround(finding, 128));
+    };
+    const preview = (/** @type {boolean} */ on) => {
+      this.#previewed = on ? finding : undefined;
+      this.app.redraw('marks');
+    };
+    const place = placeText({ x: Math.round(finding.x), y: Math.round(finding.y) });
+    return row(
+      { press, preview, current: finding === this.#chosen },
+      text(finding.fault ? 'b.bad' : 'b.caution', finding.kind),
+      text('span.soft', place),
+      text('span.wide', finding.message),
+    );
+  }
+
+  panel() {
+    const { findings, badge } = this;
+    const { omitted } = this.app.about;
+    const listed = findings.slice(0, this.#rowsShown);
+    if (this.#chosen && !listed.includes(this.#chosen)) listed.unshift(this.#chosen);
+    const more = () => {
+      this.#rowsShown *= 4;
+      this.app.redraw('panel');
+    };
+    return [
+      text(
+        badge ? 'h2' : 'h2.good',
+        `${badge ? counted(badge, 'fault') : 'No faults'}${findings.length > badge ? `, ${counted(findings.length - badge, 'warning')}` : ''}`,
+      ),
+      noteOnPicks(this.app),
+      text(
+        'p',
+        findings.length
+          ? 'What kerf check finds in the nodes, blockmap and reject table. Click one to go there.'
+          : 'kerf check finds nothing wrong with the nodes, blockmap or reject table.',
+      ),
+      omitted > 0 && text('p', `${grouped(omitted)} more of the same kinds are left out.`),
+      list(
+        '1fr auto',
+        listed.map((finding) => this.#findingRow(finding)),
+      ),
+      findings.length > this.#rowsShown &&
+        text('div.buttons', action(`Show more of the ${grouped(findings.length)}`, more)),
+    ];
+  }
+}

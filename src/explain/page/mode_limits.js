@@ -1,0 +1,261 @@
+// How full the original renderer's tables get, from every spot that a player can reach.
+import { noteOnPicks } from './describe.js';
+import {
+  bar,
+  counted,
+  facts,
+  grouped,
+  list,
+  placeText,
+  rampLegend,
+  row,
+  text,
+} from './elements.js';
+import { boxAround, cornersOf, distance } from './geometry.js';
+import { rampChannels } from './theme.js';
+
+/** @import { Point } from './geometry.js' */
+/** @import { Pen } from './pen.js' */
+
+/** Each has its column, its title, and what an overflow does. */
+const RENDER_TABLES = [
+  [
+    'visplanes',
+    'Visplanes',
+    'Patches of floor and ceiling in one view. One too many ends the game.',
+  ],
+  ['drawsegs', 'Drawsegs', 'Pieces of wall in one view. Past the limit, far walls go missing.'],
+  ['openings', 'Openings', 'Columns that sprites are clipped by. An overflow damages memory.'],
+  [
+    'solidsegs',
+    'Solid segs',
+    'Separate runs of solid wall across the screen. An overflow damages memory.',
+  ],
+];
+const OVER_THE_LIMIT = [255, 40, 255];
+const PLACES_LISTED = 8;
+/** In map units: listed places are at least this far apart. */
+const PLACES_APART = 256;
+
+export class LimitsMode {
+  name = 'Limits';
+  #table = 0;
+  #chosen = -1;
+  #previewed = -1;
+
+  /** @param {import('./app.js').App} app */
+  constructor(app) {
+    this.app = app;
+    this.spots = app.map.spots;
+    this.spacing = app.map.limits.spacing[0];
+    this.limits = RENDER_TABLES.map(([name]) => app.map.limits[name][0]);
+    /** Spots by the number of their square. @type {Map<number, number>} */
+    this.squares = new Map();
+    const isOver = (/** @type {string[]} */ [name], /** @type {number} */ i) =>
+      this.spots[name].some((count) => count > this.limits[i]);
+    this.badge = RENDER_TABLES.filter(isOver).length;
+  }
+
+  refresh() {
+    if (this.squares.size === 0)
+      this.spots.x.forEach((_, spot) =>
+        this.squares.set(this.#squareOf(this.#placeOf(spot)), spot),
+      );
+  }
+
+  /** @param {number} spot */
+  #placeOf(spot) {
+    return { x: this.spots.x[spot], y: this.spots.y[spot] };
+  }
+
+  /** @param {Point} place */
+  #squareOf({ x, y }) {
+    return Math.floor(y / this.spacing) * 2 ** 20 + Math.floor(x / this.spacing);
+  }
+
+  get #counts() {
+    return this.spots[RENDER_TABLES[this.#table][0]];
+  }
+
+  /** @param {number} count @param {number} table */
+  #channelsOf(count, table = this.#table) {
+    const limit = this.limits[table];
+    return count > limit ? OVER_THE_LIMIT : rampChannels('heat', count / limit);
+  }
+
+  colour() {
+    return this.app.theme.colours.floor;
+  }
+
+  branchColour() {
+    return this.app.theme.colours.faint;
+  }
+
+  /** One pixel a square, or a screen pixel if that is larger; the worst spot in it wins. @param {Pen} pen */
+  drawUnderLines(pen) {
+    const { x, y } = this.spots;
+    if (x.length === 0) return;
+    const size = this.spacing * Math.ceil(1 / pen.scale / this.spacing);
+    const [left, top] = [Math.floor(pen.sight.x1 / size), Math.floor(pen.sight.y2 / size)];
+    const [width, height] = [
+      Math.floor(pen.sight.x2 / size) - left + 1,
+      top - Math.floor(pen.sight.y1 / size) + 1,
+    ];
+    const worst = new Int32Array(width * height).fill(-1);
+    this.#counts.forEach((count, spot) => {
+      const [i, j] = [Math.floor(x[spot] / size) - left, top - Math.floor(y[spot] / size)];
+      if (i >= 0 && i < width && j >= 0 && j < height)
+        worst[j * width + i] = Math.max(worst[j * width + i], count);
+    });
+    const image = new ImageData(width, height);
+    /** @type {number[][]} */
+    const known = [];
+    worst.forEach(
+      (count, i) =>
+        count >= 0 && image.data.set((known[count] ??= [...this.#channelsOf(count), 225]), 4 * i),
+    );
+    pen.image(
+      image,
+      {
+        x1: left * size,
+        y1: (top + 1 - height) * size,
+        x2: (left + width) * size,
+        y2: (top + 1) * size,
+      },
+      false,
+    );
+  }
+
+  /** The spot, and the quarter turn that its worst view takes in. @param {Pen} pen */
+  drawMarks(pen) {
+    const spot = this.#previewed >= 0 ? this.#previewed : this.#chosen;
+    if (spot < 0) return;
+    const place = this.#placeOf(spot);
+    const facing = this.spots[`${RENDER_TABLES[this.#table][0]}Facing`][spot];
+    const toward = (/** @type {number} */ turn) => {
+      const angle = ((facing + turn) * Math.PI) / 180;
+      return {
+        x: place.x + (70 * Math.cos(angle)) / pen.scale,
+        y: place.y + (70 * Math.sin(angle)) / pen.scale,
+      };
+    };
+    const fan = [place, ...Array.from({ length: 10 }, (_, i) => toward(10 * i - 45))];
+    pen.shape(fan, { fill: pen.colours.ground, alpha: 0.45 });
+    pen.shape(fan, { stroke: pen.colours.ink, width: 1.5 });
+    pen.shape(cornersOf(boxAround(place, 4 / pen.scale)), {
+      fill: pen.colours.ink,
+      stroke: pen.colours.ground,
+    });
+  }
+
+  /** @param {Point | null} place */
+  point(place) {
+    this.#previewed = (place ? this.squares.get(this.#squareOf(place)) : -1) ?? -1;
+    return this.#previewed < 0
+      ? ''
+      : RENDER_TABLES.map(
+          ([name, title]) => `${grouped(this.spots[name][this.#previewed])} ${title.toLowerCase()}`,
+        ).join(', ');
+  }
+
+  /** @param {Point} place */
+  click(place) {
+    this.#choose(this.squares.get(this.#squareOf(place)) ?? -1);
+  }
+
+  /** @param {number} spot */
+  #choose(spot) {
+    this.#chosen = spot;
+    this.app.changed();
+  }
+
+  /** @param {number} table */
+  #tableRow(table) {
+    const [name, title] = RENDER_TABLES[table];
+    const [worst, limit] = [this.spots[name].reduce((a, b) => Math.max(a, b)), this.limits[table]];
+    const press = () => {
+      this.#table = table;
+      this.app.changed();
+    };
+    const meter = bar([Math.min(worst / limit, 1), `rgb(${this.#channelsOf(worst, table)})`]);
+    meter.classList.add('wide');
+    return row(
+      { press, current: table === this.#table },
+      text('span', title),
+      text(
+        'span',
+        text(worst > limit ? 'b.bad' : 'b', grouped(worst)),
+        text('span.soft', ` of ${grouped(limit)}`),
+      ),
+      meter,
+    );
+  }
+
+  #worstPlaces() {
+    const counts = this.#counts;
+    /** @type {number[]} */
+    const found = [];
+    for (const spot of [...counts.keys()].sort((a, b) => counts[b] - counts[a])) {
+      if (
+        found.every(
+          (other) => distance(this.#placeOf(spot), this.#placeOf(other)) > PLACES_APART,
+        ) &&
+        found.push(spot) === PLACES_LISTED
+      )
+        break;
+    }
+    return found;
+  }
+
+  /** @param {number} spot */
+  #placeRow(spot) {
+    const press = () => {
+      this.#choose(spot);
+      this.app.mapView.show(boxAround(this.#placeOf(spot), 512));
+    };
+    const preview = (/** @type {boolean} */ on) => {
+      this.#previewed = on ? spot : -1;
+      this.app.redraw('marks');
+    };
+    const facing = this.spots[`${RENDER_TABLES[this.#table][0]}Facing`][spot];
+    return row(
+      { press, preview, current: spot === this.#chosen },
+      text('span', placeText(this.#placeOf(spot))),
+      text('span.soft', `facing ${facing}°`),
+      text('b', grouped(this.#counts[spot])),
+    );
+  }
+
+  panel() {
+    const title = text('h2', 'The original engine’s limits');
+    if (this.spots.x.length === 0) return [title, text('p.problem', this.app.about.whyNoLimits)];
+    const limit = this.limits[this.#table];
+    const over = this.#counts.filter((count) => count > limit).length;
+    const chosenFact = (/** @type {string[]} */ [name, label]) => [
+      label,
+      `${grouped(this.spots[name][this.#chosen])}, facing ${this.spots[`${name}Facing`][this.#chosen]}°`,
+    ];
+    return [
+      title,
+      noteOnPicks(this.app),
+      text(
+        'p',
+        `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach.`,
+      ),
+      list(
+        '1fr auto',
+        RENDER_TABLES.map((_, table) => this.#tableRow(table)),
+      ),
+      text('p', RENDER_TABLES[this.#table][2]),
+      rampLegend('heat', '0', `${grouped(limit)}, the limit`),
+      over > 0 && text('p', text('b', `Magenta: ${counted(over, 'spot')} past the limit.`)),
+      text('h3', 'The worst places'),
+      list(
+        '1fr auto 48px',
+        this.#worstPlaces().map((spot) => this.#placeRow(spot)),
+      ),
+      this.#chosen >= 0 && text('h3', `At ${placeText(this.#placeOf(this.#chosen))}`),
+      this.#chosen >= 0 && facts(RENDER_TABLES.map(chosenFact)),
+    ];
+  }
+}

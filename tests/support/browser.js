@@ -1,0 +1,31 @@
+// Opening pages in the system's Chromium.
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+function findChromium() {
+  for (const folder of process.env.PATH.split(delimiter)) {
+    try {
+      accessSync(join(folder, 'chromium'), constants.X_OK);
+      return join(folder, 'chromium');
+    } catch {
+      continue;
+    }
+  }
+  throw new Error("chromium is not installed: run 'make packages'");
+}
+
+export function launchBrowser(args = []) {
+  return chromium.launch({ executablePath: findChromium(), args });
+}
+
+/** A new page, and a list that gathers its console's errors and warnings and its exceptions. */
+export async function openPage(browser, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.stack));
+  page.on('console', (message) => {
+    if (['error', 'warning'].includes(message.type())) problems.push(message.text());
+  });
+  return { page, problems };
+}
