@@ -17,7 +17,7 @@ bool text_ends_with_caseless(const char *text, const char *ending)
     return length >= tail && text_equal_caseless(text + length - tail, ending);
 }
 
-static uint32_t next_code_point(const char **text)
+uint32_t text_next_code_point(const char **text)
 {
     static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t *at = (const uint8_t *)(*text)++;
@@ -54,7 +54,7 @@ void text_put_json(buffer *out, const char *text)
 {
     buffer_u8(out, '"');
     while (*text) {
-        uint32_t code = next_code_point(&text);
+        uint32_t code = text_next_code_point(&text);
         if (code == '"' || code == '\\')
             buffer_printf(out, "\\%c", (char)code);
         else if (is_control(code) || code == '<')
@@ -86,7 +86,7 @@ void text_put_json_number(buffer *out, double value)
 void text_put_markup(buffer *out, const char *text)
 {
     while (*text) {
-        uint32_t code = next_code_point(&text);
+        uint32_t code = text_next_code_point(&text);
         if (code < 0x80 && strchr("<>&\"'", (int)code))
             buffer_printf(out, "&#%u;", (unsigned)code);
         else
@@ -97,7 +97,7 @@ void text_put_markup(buffer *out, const char *text)
 void text_put_printable(buffer *out, const char *text)
 {
     while (*text) {
-        uint32_t code = next_code_point(&text);
+        uint32_t code = text_next_code_point(&text);
         put_code_point(out, is_control(code) ? '?' : code);
     }
 }

@@ -13,6 +13,9 @@ static inline char ascii_lower(char c)
 bool text_equal_caseless(const char *a, const char *b);
 bool text_ends_with_caseless(const char *text, const char *ending);
 
+/* Reads one character, which must not be the final zero, and steps past it. */
+uint32_t text_next_code_point(const char **text);
+
 /* A quoted JSON string that is also safe inside an HTML script element. */
 void text_put_json(buffer *out, const char *text);
 
