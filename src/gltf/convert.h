@@ -1,0 +1,23 @@
+/* The ways in and out of this folder for other parts of kerf. */
+#ifndef KERF_GLTF_CONVERT_H
+#define KERF_GLTF_CONVERT_H
+
+#include "gltf/losses.h"
+#include "gltf/model.h"
+
+#include <kerf/gltf.h>
+
+/* Whether the bytes start as a .glb or as a JSON object does. */
+bool gltf_recognize(byte_span file);
+
+/* As kerf_gltf_read(). Sets *unsupported on failing for glTF 1.0 or for Draco, which Assimp reads.
+ */
+kerf_status gltf_read_scene(const kerf_host *host, byte_span file,
+                            const kerf_gltf_read_options *options, kerf_scene **scene,
+                            bool *unsupported, kerf_error *error);
+
+/* Reports `lost`, with whatever it adds to it. `clip` is as in kerf_gltf_read_options. */
+kerf_status build_scene(model *source, const char *clip, losses *lost, kerf_scene **scene,
+                        kerf_error *error);
+
+#endif
