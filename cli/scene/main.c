@@ -21,7 +21,8 @@ static const char HELP[] = "usage: kerf scene COMMAND [ARGUMENTS]\n"
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
-        {"example", run_example}, {"links", run_links}, {"check", run_check}, {"hit", run_hit}, {0},
+        {"example", run_example}, {"convert", run_convert}, {"links", run_links},
+        {"check", run_check},     {"hit", run_hit},         {0},
     };
     arguments line = {.command = "kerf scene", .help = HELP, .rest = words + (count > 0)};
     return subcommand_run(&line, commands);

@@ -1,0 +1,128 @@
+/* Running Assimp. It reads only through these callbacks, which keep it within the file's folder. */
+#include "import/foreign.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <stdio.h>
+
+typedef struct file_system {
+    const folder *beside;
+    byte_span main_bytes;
+    char main_name[300];
+    bool out_of_memory;
+    kerf_error refusal; /* Of the first other file that could not be read. */
+} file_system;
+
+typedef struct open_file {
+    struct aiFile handle; /* First, so that a pointer to it is a pointer to this. */
+    input_file input;
+    byte_span bytes;
+    size_t at;
+} open_file;
+
+static size_t read_items(struct aiFile *handle, char *to, size_t size, size_t count)
+{
+    open_file *file = (open_file *)handle;
+    count = size ? MIN(count, (file->bytes.size - file->at) / size) : 0;
+    if (count > 0)
+        memcpy(to, file->bytes.data + file->at, size * count);
+    file->at += size * count;
+    return count;
+}
+
+static size_t tell(struct aiFile *handle)
+{
+    return ((open_file *)handle)->at;
+}
+
+static size_t measure(struct aiFile *handle)
+{
+    return ((open_file *)handle)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin from)
+{
+    open_file *file = (open_file *)handle;
+    /* A step back arrives wrapped around, and wraps again. */
+    size_t at = offset + (from == aiOrigin_CUR   ? file->at
+                          : from == aiOrigin_END ? file->bytes.size
+                                                 : 0);
+    if (at > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->at = at;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *open_by_name(struct aiFileIO *io, const char *name, const char *mode)
+{
+    file_system *files = (file_system *)io->UserData;
+    open_file file = {
+        {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = measure, .SeekProc = seek},
+        .bytes = files->main_bytes};
+    if (mode[0] != 'r')
+        return NULL;
+    if (strcmp(name + (strncmp(name, "./", 2) == 0 ? 2 : 0), files->main_name) != 0) {
+        kerf_error cause;
+        if (folder_read(files->beside, name, &file.input, &cause) != KERF_OK) {
+            files->out_of_memory |= cause.status == KERF_ERROR_NO_MEMORY;
+            if (files->refusal.status == KERF_OK)
+                files->refusal = cause;
+            return NULL;
+        }
+        file.bytes = file.input.bytes;
+    }
+    open_file *kept = memory_copy(files->beside->host, &file, sizeof file);
+    if (!kept) {
+        files->out_of_memory = true;
+        input_file_close(&file.input);
+    }
+    return (struct aiFile *)kept;
+}
+
+static void close_handle(struct aiFileIO *io, struct aiFile *handle)
+{
+    input_file_close(&((open_file *)handle)->input);
+    memory_free(((file_system *)io->UserData)->beside->host, handle);
+}
+
+static kerf_status fail_as_assimp(const file_system *files, const char *extension,
+                                  kerf_error *error)
+{
+    char cause[400];
+    snprintf(cause, sizeof cause, "%s", aiGetErrorString());
+    cause[strcspn(cause, "\r\n")] = 0;
+    if (strstr(cause, "No suitable reader"))
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "this is not NIFF, glTF, OBJ, FBX, COLLADA or any other scene that kerf reads");
+    if (files->refusal.status != KERF_OK)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s (Assimp: %s)", files->refusal.message, cause);
+    return FAIL(error, KERF_ERROR_BAD_INPUT, "cannot read it%s%s (Assimp: %s)",
+                *extension ? " as ." : "", extension, cause);
+}
+
+kerf_status foreign_read(byte_span file, const char *path, const char *extension,
+                         const folder *beside, model *result, losses *lost, kerf_error *error)
+{
+    file_system files = {beside, file};
+    /* Some readers look for files named like the scene's. */
+    const char *stem = model_file_stem(result, path ? path : "scene");
+    snprintf(files.main_name, sizeof files.main_name, "%.255s.%.30s", stem ? stem : "", extension);
+    struct aiFileIO io = {open_by_name, close_handle, (char *)&files};
+    const struct aiScene *scene =
+        aiImportFileEx(files.main_name,
+                       aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                           aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
+                       &io);
+    foreign self = {result, lost, beside, scene, strncmp(extension, "gl", 2) == 0};
+    bool has_tree = scene && scene->mRootNode;
+    if (has_tree && !files.out_of_memory)
+        foreign_convert(&self);
+    kerf_status status = files.out_of_memory || result->out_of_memory ? FAIL_NO_MEMORY(error)
+                         : has_tree                                   ? KERF_OK
+                                    : fail_as_assimp(&files, extension, error);
+    if (status == KERF_OK && files.refusal.status != KERF_OK)
+        host_report(result->host, KERF_WARNING, "%s", files.refusal.message);
+    aiReleaseImport(scene);
+    return status;
+}

@@ -1,0 +1,156 @@
+/* Telling formats apart: inputs by their content, outputs by their extension. */
+#include "base/text.h"
+#include "import/foreign.h"
+#include "import/obj.h"
+
+#include <assimp/cimport.h>
+#include <kerf/import.h>
+#include <kerf/niff.h>
+
+/* How far into a file the signs of its format are sought. */
+enum { SNIFF_SIZE = 65536 };
+
+static bool holds_text(byte_span file, const char *text, size_t within)
+{
+    return memmem(file.data, MIN(file.size, within), text, strlen(text)) != NULL;
+}
+
+/* A line of "v" and a number, with no byte before it that text would not have. */
+static bool looks_like_obj(byte_span file)
+{
+    size_t size = MIN(file.size, SNIFF_SIZE);
+    for (size_t i = 0; i + 2 < size && file.data[i]; i++)
+        if ((i == 0 || strchr("\r\n", file.data[i - 1])) && file.data[i] == 'v' &&
+            file.data[i + 1] && strchr(" \t", file.data[i + 1]) &&
+            strchr(" \t+-.0123456789", file.data[i + 2]))
+            return true;
+    return false;
+}
+
+static bool looks_like_stl(byte_span file)
+{
+    enum { HEADER_SIZE = 84, FACE_SIZE = 50 };
+    return (span_starts_with(file, "solid", 5) && holds_text(file, "facet", 512)) ||
+           (file.size > HEADER_SIZE &&
+            file.size ==
+                HEADER_SIZE + (uint64_t)FACE_SIZE * load_u32le(file.data + HEADER_SIZE - 4));
+}
+
+/* Assimp trusts a name before the content, so it is given the extension that the content shows. */
+static const char *choose_extension(byte_span file, const char *path)
+{
+    if (span_starts_with(file, "Kaydara FBX", 11) || holds_text(file, "FBXHeaderExtension", 4096))
+        return "fbx";
+    if (holds_text(file, "<COLLADA", 4096) && !span_starts_with(file, "PK", 2))
+        return "dae";
+    if (span_starts_with(file, "ply\n", 4) || span_starts_with(file, "ply\r", 4))
+        return "ply";
+    if (looks_like_stl(file))
+        return "stl";
+    if (looks_like_obj(file))
+        return "obj";
+    const char *dot = path ? strrchr(path_last_part(path), '.') : NULL;
+    kerf_scene_format named = kerf_scene_format_of(path ? path : "");
+    bool is_ours = named != KERF_SCENE_UNKNOWN && named != KERF_SCENE_OBJ;
+    return dot && !is_ours && aiIsExtensionSupported(dot) ? dot + 1 : "";
+}
+
+typedef struct neighbours {
+    folder folder;
+    input_file last;
+} neighbours;
+
+static kerf_status read_neighbour(void *user, const char *path, const uint8_t **data, size_t *size,
+                                  kerf_error *error)
+{
+    neighbours *files = user;
+    input_file_close(&files->last);
+    TRY(folder_read(&files->folder, path, &files->last, error));
+    *data = files->last.bytes.data;
+    *size = files->last.bytes.size;
+    return KERF_OK;
+}
+
+static kerf_status import_foreign(byte_span file, const char *extension, const folder *beside,
+                                  const kerf_import_options *options, kerf_scene **scene,
+                                  kerf_error *error)
+{
+    model source = {.host = beside->host};
+    losses lost = {0};
+    kerf_status status =
+        foreign_read(file, options->path, extension, beside, &source, &lost, error);
+    if (status == KERF_OK)
+        status = build_scene(&source, options->clip, &lost, scene, error);
+    model_free(&source);
+    return status;
+}
+
+static kerf_status import_gltf(byte_span file, neighbours *files,
+                               const kerf_import_options *options, kerf_scene **scene,
+                               kerf_error *error)
+{
+    kerf_gltf_read_options reading = {sizeof reading, read_neighbour, files, options->clip,
+                                      options->ignore_extras};
+    bool unsupported;
+    kerf_status status =
+        gltf_read_scene(files->folder.host, file, &reading, scene, &unsupported, error);
+    input_file_close(&files->last);
+    if (status == KERF_OK || !unsupported)
+        return status;
+    return import_foreign(file, span_starts_with(file, "glTF", 4) ? "glb" : "gltf", &files->folder,
+                          options, scene, error);
+}
+
+kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t size,
+                              const kerf_import_options *options, kerf_scene **scene,
+                              kerf_error *error)
+{
+    kerf_host own_host = host_resolve(host);
+    kerf_import_options own;
+    sized_struct_read(&own, sizeof own, options);
+    *scene = NULL;
+    if (size == 0)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
+    if (kerf_niff_recognize(data, size))
+        return kerf_niff_read(&own_host, data, size, scene, error);
+    neighbours files = {0};
+    folder_open(&files.folder, &own_host, own.path, own.allow_outside_paths);
+    byte_span file = {data, size};
+    if (gltf_recognize(file))
+        return import_gltf(file, &files, &own, scene, error);
+    if (span_starts_with(file, "\xEF\xBB\xBF", 3)) /* Assimp would lose an OBJ's first line. */
+        file = (byte_span){file.data + 3, file.size - 3};
+    return import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,
+                          error);
+}
+
+kerf_scene_format kerf_scene_format_of(const char *path)
+{
+    return text_ends_with_caseless(path, ".niff") || text_ends_with_caseless(path, ".nif")
+               ? KERF_SCENE_NIFF
+           : text_ends_with_caseless(path, ".glb")  ? KERF_SCENE_GLB
+           : text_ends_with_caseless(path, ".gltf") ? KERF_SCENE_GLTF
+           : text_ends_with_caseless(path, ".obj")  ? KERF_SCENE_OBJ
+                                                    : KERF_SCENE_UNKNOWN;
+}
+
+kerf_status kerf_scene_export(const kerf_host *host, const kerf_scene *scene, const char *path,
+                              const kerf_export_options *options, kerf_error *error)
+{
+    kerf_host own_host = host_resolve(host);
+    kerf_export_options own;
+    sized_struct_read(&own, sizeof own, options);
+    kerf_scene_format format = kerf_scene_format_of(path);
+    if (format == KERF_SCENE_UNKNOWN)
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "the output's name must end in .niff, .glb, .gltf or .obj");
+    if (format == KERF_SCENE_OBJ)
+        return obj_save(&own_host, scene, path, error);
+    kerf_bytes file;
+    kerf_gltf_write_options writing = {sizeof writing, format == KERF_SCENE_GLTF, own.extras};
+    TRY(format == KERF_SCENE_NIFF ? kerf_niff_write(&own_host, scene, &file, error)
+                                  : kerf_gltf_write(&own_host, scene, &writing, &file, error));
+    kerf_status status = file_save(&own_host, path, file.data, file.size, error);
+    kerf_bytes_free(&own_host, &file);
+    return status;
+}

@@ -1,0 +1,245 @@
+/* OBJ has no tree and no time, so it gets what is shown at time 0, in the world's axes. */
+#include "import/obj.h"
+
+#include "base/text.h"
+#include "geom/decimal.h"
+#include "gltf/counterpart.h"
+#include "gltf/welder.h"
+#include "import/folder.h"
+
+#include <stdio.h>
+
+enum { POSITIONS, COORDINATES, NORMALS, LIST_COUNT };
+
+typedef struct obj_writer {
+    const kerf_host *host;
+    const kerf_scene *scene;
+    const kerf_pose *pose;
+    buffer text, library;
+    welder lists[LIST_COUNT];    /* Of the object being written. */
+    uint64_t before[LIST_COUNT]; /* How many the earlier objects have. */
+    welder materials, texs;
+    char base[PATH_SIZE]; /* The path of the other files, without their endings. */
+} obj_writer;
+
+static void put_numbers(buffer *out, const char *keyword, const float *values, size_t count)
+{
+    char line[8 * DECIMAL_SIZE], *at = line;
+    for (size_t i = 0; i < count; i++) {
+        *at++ = ' ';
+        at = decimal_number(at, finite_float(values[i]), i < 3 ? 9 : 4);
+    }
+    *at++ = '\n';
+    buffer_text(out, keyword);
+    buffer_put(out, line, (size_t)(at - line));
+}
+
+/* A name is one word, and must not start a comment or continue the line. */
+static void put_word(buffer *out, const char *name)
+{
+    size_t start = out->size;
+    text_put_printable(out, name);
+    for (size_t i = start; i < out->size; i++)
+        if (strchr(" #\\", out->data[i]))
+            out->data[i] = '_';
+}
+
+static void put_material_name(buffer *out, const char *keyword, const mat_look *look,
+                              uint32_t number)
+{
+    buffer_text(out, keyword);
+    put_word(out, look->material.name ? look->material.name : "Mat");
+    buffer_printf(out, ".%u\n", number);
+}
+
+static void define_material(obj_writer *self, const mat_look *look, uint32_t number)
+{
+    const model_material *material = &look->material;
+    buffer *out = &self->library;
+    float color[3], glow[3];
+    for (int i = 0; i < 3; i++) {
+        color[i] = color_to_display(material->color[i]);
+        glow[i] = color_to_display(material->emission[i]);
+    }
+    put_material_name(out, "\nnewmtl ", look, number);
+    put_numbers(out, "Kd", color, 3);
+    put_numbers(out, "Ke", glow, 3);
+    put_numbers(out, "d", material->alpha == ALPHA_OPAQUE ? &(float){1} : &material->color[3], 1);
+    buffer_printf(out, "Ks 0 0 0\nillum %d\n", !material->unlit);
+    if (!look->tex)
+        return;
+    uint32_t picture = welder_add(&self->texs, &look->tex->node.index);
+    bool clamps = material->wrap_s == WRAP_CLAMP && material->wrap_t == WRAP_CLAMP;
+    for (int i = 0; i <= (material->alpha != ALPHA_OPAQUE); i++)
+        buffer_printf(out, "%s %s%s-%u.png\n", i ? "map_d" : "map_Kd", clamps ? "-clamp on " : "",
+                      path_last_part(self->base), picture);
+}
+
+static mat_look use_material(obj_writer *self, uint32_t mat, uint32_t variant)
+{
+    mat_look look =
+        look_of_mat(self->scene, kerf_scene_get(self->scene, KERF_KIND_MAT, mat), variant);
+    uint32_t known = self->materials.count;
+    uint32_t number =
+        welder_add(&self->materials, (uint32_t[]){mat, variant & ~(uint32_t)VARIANT_DOUBLE_SIDED});
+    if (number == known)
+        define_material(self, &look, number);
+    put_material_name(&self->text, "usemtl ", &look, number);
+    return look;
+}
+
+/* Writes the row if it is new, and gives its number in the file. */
+static uint64_t use_row(obj_writer *self, int list, const float *row)
+{
+    static const char *const keywords[] = {"v", "vt", "vn"};
+    uint32_t known = self->lists[list].count, number = welder_add(&self->lists[list], row);
+    if (number == known)
+        put_numbers(&self->text, keywords[list], row, self->lists[list].width);
+    return self->before[list] + number + 1;
+}
+
+static void put_face(obj_writer *self, const kerf_posed_tri *tri, const mat_look *look,
+                     bool reversed)
+{
+    char line[10 * DECIMAL_SIZE] = "f", *at = line + 1;
+    for (int i = 0; i < 3; i++) {
+        int corner = reversed && i ? 3 - i : i;
+        float vertex[7], st[2];
+        memcpy(vertex, tri->positions[corner], 3 * sizeof(float));
+        for (int k = 0; k < 3; k++)
+            vertex[3 + k] = (look->summary.color & KERF_SOURCE_VTX ? tri->colors[corner][k] : 1) *
+                            (look->summary.color & KERF_SOURCE_TRI ? tri->color[k] : 1);
+        for (int k = 0; k < 2; k++)
+            st[k] = tri->st[corner][k] * look->frame.scale[k] + look->frame.offset[k];
+        const float *rows[] = {vertex, st, look->flat ? tri->normal : tri->normals[corner]};
+        for (int list = 0; list < LIST_COUNT; list++) {
+            *at++ = list ? '/' : ' ';
+            at = decimal_integer(at, use_row(self, list, rows[list]));
+        }
+    }
+    *at++ = '\n';
+    buffer_put(&self->text, line, (size_t)(at - line));
+}
+
+static void put_object(obj_writer *self, uint32_t index, const kerf_shape *shape)
+{
+    const kerf_place *place = kerf_pose_place(self->pose, index);
+    const kerf_obj *obj = (const kerf_obj *)place->branch.node;
+    uint32_t count = kerf_shape_tri_count(self->scene, shape);
+    uint32_t *mats = memory_allocate(self->host, count, sizeof *mats);
+    self->text.failed |= !mats;
+    if (!mats)
+        return;
+    kerf_shape_mats(self->scene, shape, place->branch.mat, mats);
+    buffer_text(&self->text, "o ");
+    put_word(&self->text,
+             obj->node.name == KERF_NO_LINK ? "Obj" : kerf_scene_name(self->scene, obj->node.name));
+    buffer_u8(&self->text, '\n');
+    affine world = world_of_place(place);
+    bool reversed =
+        (affine_determinant(&world) < 0) != ((shape->flags & KERF_SHAPE_CULL_FRONT) != 0);
+    mat_look look;
+    for (uint32_t i = 0; i < count; i++) {
+        kerf_posed_tri tri;
+        if (i == 0 || mats[i] != mats[i - 1])
+            look = use_material(self, mats[i], variant_of(obj, shape));
+        kerf_pose_tris(self->pose, index, shape, i, 1, &tri);
+        put_face(self, &tri, &look, reversed);
+    }
+    memory_free(self->host, mats);
+    for (int list = 0; list < LIST_COUNT; list++) {
+        self->before[list] += self->lists[list].count;
+        self->text.failed |= self->lists[list].failed;
+        welder_free(&self->lists[list]);
+    }
+}
+
+static kerf_status save_picture(const obj_writer *self, uint32_t number, kerf_error *error)
+{
+    const kerf_tex *tex =
+        kerf_scene_get(self->scene, KERF_KIND_TEX, self->texs.words.items[number]);
+    image picture = {tex->width, tex->height};
+    picture.pixels = memory_allocate(self->host, image_size(&picture), 1);
+    if (!picture.pixels)
+        return FAIL_NO_MEMORY(error);
+    kerf_tex_decode(self->scene, tex, kerf_tex_at(tex, 0).picture, picture.pixels);
+    buffer png = {.host = self->host};
+    char path[PATH_SIZE + 32];
+    snprintf(path, sizeof path, "%s-%u.png", self->base, number);
+    kerf_status status = image_put_png(&png, &picture, error);
+    if (status == KERF_OK)
+        status = file_save(self->host, path, png.data, png.size, error);
+    buffer_free(&png);
+    memory_free(self->host, picture.pixels);
+    return status;
+}
+
+static kerf_status save_files(const obj_writer *self, const char *path, kerf_error *error)
+{
+    if (self->text.failed || self->library.failed || self->materials.failed || self->texs.failed)
+        return FAIL_NO_MEMORY(error);
+    for (uint32_t i = 0; i < self->texs.count; i++)
+        TRY(save_picture(self, i, error));
+    char library[PATH_SIZE + 32];
+    snprintf(library, sizeof library, "%s.mtl", self->base);
+    TRY(file_save(self->host, library, self->library.data, self->library.size, error));
+    return file_save(self->host, path, self->text.data, self->text.size, error);
+}
+
+/* Readers want colours on every vertex or on none. */
+static bool shows_colors(const kerf_scene *scene)
+{
+    bool any = kerf_scene_count(scene, KERF_KIND_MAT) == 0;
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_MAT); i++)
+        any |=
+            look_of_mat(scene, kerf_scene_get(scene, KERF_KIND_MAT, i), VARIANT_TWO_CYCLES).colored;
+    return any;
+}
+
+/* The other files' names stand inside the OBJ, where they must be single words. */
+static void choose_base(obj_writer *self, const char *path)
+{
+    snprintf(self->base, sizeof self->base, "%.*s", (int)(strlen(path) - strlen(".obj")), path);
+    char *slash = strrchr(self->base, '/');
+    for (char *at = slash ? slash + 1 : self->base; *at; at++)
+        if ((uint8_t)*at <= ' ' || strchr("#\\", *at))
+            *at = '_';
+}
+
+kerf_status obj_save(const kerf_host *host, const kerf_scene *scene, const char *path,
+                     kerf_error *error)
+{
+    kerf_pose *pose;
+    TRY(kerf_pose_create(scene, &pose, error));
+    obj_writer self = {host,
+                       scene,
+                       pose,
+                       {host},
+                       {host},
+                       .lists = {{host, shows_colors(scene) ? 6 : 3}, {host, 2}, {host, 3}},
+                       .materials = {host, 2},
+                       .texs = {host, 1}};
+    choose_base(&self, path);
+    buffer_printf(&self.library, "# kerf %s\n", kerf_version());
+    buffer_printf(&self.text, "# kerf %s\nmtllib %s.mtl\n", kerf_version(),
+                  path_last_part(self.base));
+    for (uint32_t i = 0; i < kerf_pose_count(pose); i++) {
+        const kerf_place *place = kerf_pose_place(pose, i);
+        const kerf_scene_node *node = place->branch.node;
+        const kerf_shape *shape =
+            node->kind == KERF_KIND_OBJ ? shape_of_obj(scene, (const kerf_obj *)node) : NULL;
+        if (place->shown && shape)
+            put_object(&self, i, shape);
+    }
+    kerf_status status = save_files(&self, path, error);
+    if (status == KERF_OK)
+        host_report(host, KERF_NOTICE,
+                    "OBJ keeps only the triangles and materials shown at time 0: any hierarchy, "
+                    "animation, lights, cameras and Colls are dropped");
+    buffer_free(&self.text);
+    buffer_free(&self.library);
+    welder_free(&self.materials);
+    welder_free(&self.texs);
+    kerf_pose_free(pose);
+    return status;
+}
