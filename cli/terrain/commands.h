@@ -3,6 +3,9 @@
 #ifndef KERF_CLI_TERRAIN_COMMANDS_H
 #define KERF_CLI_TERRAIN_COMMANDS_H
 
+int run_build(char **words);
+int run_trace(char **words);
+int run_select(char **words);
 int run_mesh(char **words);
 
 #endif

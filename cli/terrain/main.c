@@ -5,6 +5,9 @@ static const char HELP[] = "Level-of-detail terrain from elevation data.\n"
                            "\n"
                            "usage: kerf terrain COMMAND [ARGUMENTS]\n"
                            "\n"
+                           "  build    build a quadtree of chunks, flat or as a planet\n"
+                           "  trace    find the leaf that a player is in\n"
+                           "  select   list or write the chunks to draw for a camera\n"
                            "  mesh     make one adaptive mesh within a vertical error\n"
                            "\n"
                            "'kerf terrain COMMAND --help' describes each, with examples.\n";
@@ -12,8 +15,7 @@ static const char HELP[] = "Level-of-detail terrain from elevation data.\n"
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
-        {"mesh", run_mesh},
-        {0},
+        {"build", run_build}, {"trace", run_trace}, {"select", run_select}, {"mesh", run_mesh}, {0},
     };
     arguments line = {.command = "kerf terrain", .help = HELP, .rest = words + (count > 0)};
     return subcommand_run(&line, commands);

@@ -17,10 +17,11 @@ typedef struct kerf_dem_options {
     size_t struct_size;
     bool has_nodata, has_fill;
     bool refuse_mixed_units; /**< Fail, where files in feet and in metres would be converted. */
-    double nodata;           /**< With has_nodata: one more stored value that means a void. */
-    double fill;      /**< With has_fill: the height wherever there is no data and no hole. */
-    double z_scale;   /**< Multiplies the files' heights. Default: 1. */
-    double cell_size; /**< Metres between samples, for files with no projection. Default: 1. */
+    bool assume_globe; /**< A file with no georeference runs from 180 W and from pole to pole. */
+    double nodata;     /**< With has_nodata: one more stored value that means a void. */
+    double fill;       /**< With has_fill: the height wherever there is no data and no hole. */
+    double z_scale;    /**< Multiplies the files' heights. Default: 1. */
+    double cell_size;  /**< Metres between samples, for files with no projection. Default: 1. */
 } kerf_dem_options;
 
 /** `options` may be NULL. Fails with KERF_ERROR_IO or _BAD_INPUT, naming the file, if one holds no

@@ -1,5 +1,6 @@
 #include "terrain/dem.h"
 
+#include "geom/vector.h"
 #include "terrain/dem_blocks.h"
 #include "terrain/dem_file.h"
 #include "terrain/dem_layout.h"
@@ -50,7 +51,12 @@ static void report_assumptions(const kerf_dem *dem)
     }
     const dem_file *first = &dem->files.items[0];
     const dem_crs *crs = system_of(dem, first);
-    if (crs->placement == DEM_GEOGRAPHIC && !crs->wkt)
+    if (crs->placement == DEM_GEOGRAPHIC && !first->has_transform)
+        host_report(&dem->host, KERF_NOTICE,
+                    "%s: no georeference; assuming a whole globe, with a cell size of %g m at the "
+                    "equator (--cell-size sets it)",
+                    first->path, first->to_crs.xx * RADIANS_PER_DEGREE * crs->radius);
+    else if (crs->placement == DEM_GEOGRAPHIC && !crs->wkt)
         host_report(&dem->host, KERF_NOTICE,
                     "%s: no projection; assuming a cell size of %g degrees on the Earth "
                     "(--cell-size sets it in metres)",

@@ -28,8 +28,19 @@ static bool looks_like_degrees(const dem_file *file)
            fabs(last_y) < 90.001 && (is_fine || is_global);
 }
 
-static dem_crs assumed_system(const kerf_dem *dem, const dem_file *file)
+static dem_crs spread_over_globe(const kerf_dem *dem, dem_file *file)
 {
+    double across = 360 / (double)file->window.width, down = 180 / (double)file->window.height;
+    double given = dem->options.cell_size / (across * RADIANS_PER_DEGREE);
+    double radius = given > 0 ? given : EARTH_RADIUS;
+    file->to_crs = (map2){across / 2 - 180, across, 0, 90 - down / 2, 0, -down};
+    return (dem_crs){DEM_GEOGRAPHIC, NULL, true, 1, radius, radius};
+}
+
+static dem_crs assumed_system(const kerf_dem *dem, dem_file *file)
+{
+    if (!file->has_transform && dem->options.assume_globe)
+        return spread_over_globe(dem, file);
     dem_crs crs = {.unit = 1, .radius = EARTH_RADIUS, .polar_radius = EARTH_POLAR_RADIUS};
     if (dem->options.cell_size > 0) {
         const dem_file *first = &dem->files.items[0];

@@ -1,0 +1,159 @@
+#include "base/text.h"
+#include "commands.h"
+#include "common/console.h"
+#include "dem_arguments.h"
+
+#include <kerf/terrain.h>
+
+#include <inttypes.h>
+
+static const char HELP[] =
+    "Builds a level-of-detail quadtree, flat or as a planet, and stores it in one file.\n"
+    "\n"
+    "usage: kerf terrain build [DEM...] -o STORE [OPTIONS]\n"
+    "\n"
+    "A DEM is any grid of heights that GDAL reads. Several make one mosaic; the finer wins.\n"
+    "\n"
+    "  -o, --output FILE  the store\n"
+    "  --sphere           a planet of the data's radius; with no DEM, the unit sphere\n"
+    "  --tiers N          the depth of the tree (default: as the data's detail needs)\n"
+    "  --max-error M      what the leaves are meshed to (default: about 1% of a "
+    "cell)\n" DEM_OPTIONS_HELP
+    "  -j, --jobs N       threads; the store is the same (default: one a core)\n"
+    "  --json             print the tiers and their errors as JSON\n"
+    "\n"
+    "examples:\n"
+    "  kerf terrain build st_helens.tif -o helens.kerf\n"
+    "  kerf terrain build etopo5.tif N42E001.hgt.gz --sphere -o earth.kerf\n"
+    "  kerf terrain build --sphere --tiers 7 -o sphere.kerf\n";
+
+enum { OPTION_SPHERE = FIRST_OWN_OPTION, OPTION_TIERS, OPTION_MAX_ERROR, OPTION_JSON };
+
+typedef struct build_command {
+    dem_arguments input;
+    kerf_terrain_options options;
+    const char *output;
+    bool json;
+} build_command;
+
+typedef struct tier_summary {
+    uint64_t triangles;
+    float error;
+} tier_summary;
+
+static build_command read_command(char **words, kerf_host *host)
+{
+    static const option options[] = {
+        {'o', "output", true},
+        {'j', "jobs", true},
+        {OPTION_SPHERE, "sphere", false},
+        {OPTION_TIERS, "tiers", true},
+        {OPTION_MAX_ERROR, "max-error", true},
+        {OPTION_JSON, "json", false},
+        DEM_OPTIONS,
+        {0},
+    };
+    arguments line = {"kerf terrain build", HELP, options, words};
+    build_command command = {.options = {sizeof command.options}};
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        switch (id) {
+        case 'o': command.output = line.value; break;
+        case 'j': host->thread_count = argument_threads(&line); break;
+        case OPTION_SPHERE: command.options.sphere = true; break;
+        case OPTION_TIERS:
+            command.options.tier_count =
+                (uint32_t)argument_integer(&line, 1, KERF_TERRAIN_MAX_TIERS);
+            break;
+        case OPTION_MAX_ERROR:
+            command.options.has_max_error = true;
+            command.options.max_error = argument_positive(&line, true);
+            break;
+        case OPTION_JSON: command.json = true; break;
+        default: dem_arguments_take(&command.input, &line, id);
+        }
+    }
+    if (command.input.path_count == 0 && !command.options.sphere)
+        usage_error(&line, "name an elevation file, or ask for --sphere");
+    if (!command.output)
+        usage_error(&line, "name the store with -o");
+    dem_arguments_protect(&command.input, &line, command.output);
+    command.input.options.assume_globe = command.options.sphere;
+    return command;
+}
+
+static void put_json(buffer *out, const kerf_terrain_info *info, const tier_summary *tiers,
+                     kerf_dem_holes holes)
+{
+    for (uint32_t i = 0; i < info->tier_count; i++)
+        buffer_printf(out, "%s%" PRIu32, i ? "," : "{\"tiers\":[", info->tier_node_counts[i]);
+    for (uint32_t i = 0; i < info->tier_count; i++)
+        buffer_printf(out, "%s%" PRIu64, i ? "," : "],\"triangles\":[", tiers[i].triangles);
+    for (uint32_t i = 0; i < info->tier_count; i++) {
+        buffer_text(out, i ? "," : "],\"errors\":[");
+        text_put_json_number(out, tiers[i].error);
+    }
+    buffer_text(out, "],\"radius\":");
+    text_put_json_number(out, info->radius);
+    buffer_printf(out, ",\"holes\":%" PRIu64 ",\"filled_samples\":%" PRIu64 "}\n", holes.count,
+                  holes.samples);
+}
+
+static void put_table(buffer *out, const char *path, const kerf_terrain *terrain,
+                      const tier_summary *tiers)
+{
+    const kerf_terrain_info *info = kerf_terrain_describe(terrain);
+    const kerf_terrain_node *root = kerf_terrain_node_at(terrain, 0);
+    text_put_printable(out, path);
+    if (info->radius > 0)
+        buffer_printf(out, ": a sphere of radius %.10g m", info->radius);
+    else
+        buffer_printf(out, ": %.7g by %.7g m", root->max.x - root->min.x,
+                      root->max.y - root->min.y);
+    buffer_printf(out, ", heights from %.5g to %.5g m\n", info->lowest, info->highest);
+    buffer_text(out, "tier     nodes    triangles   within (metres)\n");
+    for (uint32_t i = 0; i < info->tier_count; i++)
+        buffer_printf(out, "%4" PRIu32 " %9" PRIu32 " %12" PRIu64 " %17.4g\n", i,
+                      info->tier_node_counts[i], tiers[i].triangles, tiers[i].error);
+}
+
+static kerf_status summarize(const kerf_host *host, const build_command *command, kerf_dem *dem,
+                             buffer *out, kerf_error *error)
+{
+    kerf_terrain *terrain;
+    TRY(kerf_terrain_open(host, command->output, &terrain, error));
+    tier_summary tiers[KERF_TERRAIN_MAX_TIERS] = {0};
+    const kerf_terrain_node *node;
+    for (uint32_t i = 0; (node = kerf_terrain_node_at(terrain, i)); i++) {
+        tiers[node->tier].triangles += node->triangle_count;
+        tiers[node->tier].error = MAX(tiers[node->tier].error, node->error);
+    }
+    if (command->json)
+        put_json(out, kerf_terrain_describe(terrain), tiers,
+                 dem ? kerf_dem_filled_holes(dem) : (kerf_dem_holes){0});
+    else
+        put_table(out, command->output, terrain, tiers);
+    kerf_terrain_close(terrain);
+    return KERF_OK;
+}
+
+int run_build(char **words)
+{
+    console terminal;
+    console_open(&terminal);
+    terminal.activity = "building";
+    const kerf_host *host = &terminal.host;
+    build_command command = read_command(words, &terminal.host);
+
+    kerf_error error;
+    kerf_dem *dem = NULL;
+    buffer summary = {.host = host};
+    kerf_status status =
+        command.input.path_count ? dem_arguments_open(&command.input, host, &dem, &error) : KERF_OK;
+    console_cancel_on_interrupt();
+    if (status == KERF_OK)
+        status = kerf_terrain_build(host, dem, &command.options, command.output, &error);
+    if (status == KERF_OK)
+        status = summarize(host, &command, dem, &summary, &error);
+    kerf_dem_close(dem);
+    return status == KERF_OK ? console_print(&terminal, &summary) : console_fail(&terminal, &error);
+}

@@ -1,0 +1,165 @@
+#include "base/text.h"
+#include "commands.h"
+#include "common/console.h"
+#include "common/point_argument.h"
+#include "dem_arguments.h"
+#include "mesh_output.h"
+
+#include <kerf/selection.h>
+
+#include <inttypes.h>
+
+static const char HELP[] =
+    "Lists the chunks to draw for a camera, front to back.\n"
+    "\n"
+    "usage: kerf terrain select STORE --eye X,Y,Z --at X,Y,Z [OPTIONS]\n"
+    "\n"
+    "The picture is 1920 by 1080 pixels, and 60 degrees high.\n"
+    "\n"
+    "  --eye X,Y,Z        metres from the middle of a flat terrain, or a planet's centre\n"
+    "  --at X,Y,Z         the point in the middle of the picture\n"
+    "  --pixels P         the greatest error on the screen (default: 2)\n"
+    "  --no-cull          keep what is out of the picture or beyond the horizon\n"
+    "  -o, --output FILE  write the chunks as one stitched mesh, .glb or .obj\n"
+    "  --morph            write them part way through their morphs, as a viewer draws them\n"
+    "  --json             print the list as JSON\n"
+    "\n"
+    "examples:\n"
+    "  kerf terrain select helens.kerf --eye 0,9000,3000 --at 0,0,1800\n"
+    "  kerf terrain select earth.kerf --eye 7e6,0,0 --at 0,0,0 --no-cull -o earth.obj\n";
+
+enum {
+    OPTION_EYE = FIRST_LONG_OPTION,
+    OPTION_AT,
+    OPTION_PIXELS,
+    OPTION_NO_CULL,
+    OPTION_MORPH,
+    OPTION_JSON
+};
+
+typedef struct select_command {
+    const char *store, *output;
+    kerf_terrain_camera camera;
+    bool morph, json;
+} select_command;
+
+static select_command read_command(char **words)
+{
+    static const option options[] = {
+        {'o', "output", true},
+        {OPTION_EYE, "eye", true},
+        {OPTION_AT, "at", true},
+        {OPTION_PIXELS, "pixels", true},
+        {OPTION_NO_CULL, "no-cull", false},
+        {OPTION_MORPH, "morph", false},
+        {OPTION_JSON, "json", false},
+        {0},
+    };
+    arguments line = {"kerf terrain select", HELP, options, words};
+    select_command command = {.camera = {sizeof command.camera, .eye = {NAN}, .at = {NAN}}};
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        switch (id) {
+        case 'o': command.output = line.value; break;
+        case OPTION_EYE: command.camera.eye = argument_point(&line); break;
+        case OPTION_AT: command.camera.at = argument_point(&line); break;
+        case OPTION_PIXELS: command.camera.pixels = argument_positive(&line, false); break;
+        case OPTION_NO_CULL: command.camera.no_cull = true; break;
+        case OPTION_MORPH: command.morph = true; break;
+        case OPTION_JSON: command.json = true; break;
+        default: argument_sole_operand(&line, &command.store);
+        }
+    }
+    if (!command.store)
+        usage_error(&line, "name a store");
+    if (isnan(command.camera.eye.x + command.camera.at.x))
+        usage_error(&line, "give the camera with --eye X,Y,Z and --at X,Y,Z");
+    kerf_mesh_format format = command.output ? kerf_mesh_format_of(command.output) : KERF_MESH_OBJ;
+    if (format != KERF_MESH_GLB && format != KERF_MESH_OBJ)
+        usage_error(&line, "give -o a file that ends in .glb or .obj");
+    return command;
+}
+
+static void put_json(buffer *out, const kerf_terrain *terrain, const kerf_selection *list,
+                     const uint32_t *counts, uint64_t total)
+{
+    buffer_printf(out, "{\"triangles\":%" PRIu64 ",\"chunks\":[", total);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const kerf_selected *chunk = &list->chunks[i];
+        const kerf_terrain_node *node = kerf_terrain_node_at(terrain, chunk->node);
+        const struct {
+            const char *name;
+            double value;
+        } numbers[] = {{"pixels", chunk->pixels},
+                       {"distance", chunk->distance},
+                       {"error", node->bound},
+                       {"morph", chunk->morph_weights[KERF_SIDE_NONE]}};
+        buffer_printf(out,
+                      "%s\n{\"tier\":%" PRIu32 ",\"x\":%" PRIu32 ",\"y\":%" PRIu32
+                      ",\"triangles\":%" PRIu32,
+                      i ? "," : "", node->tier, node->x, node->y, counts[i]);
+        for (size_t k = 0; k < COUNT_OF(numbers); k++) {
+            buffer_printf(out, ",\"%s\":", numbers[k].name);
+            text_put_json_number(out, numbers[k].value);
+        }
+        buffer_printf(out, ",\"leaf\":%s}", node->first_child ? "false" : "true");
+    }
+    buffer_text(out, "]}\n");
+}
+
+static void put_table(buffer *out, const kerf_terrain *terrain, const kerf_selection *list,
+                      const uint32_t *counts, uint64_t total)
+{
+    buffer_text(out, "tier       x       y  triangles     pixels     distance\n");
+    for (uint32_t i = 0; i < list->count; i++) {
+        const kerf_selected *chunk = &list->chunks[i];
+        const kerf_terrain_node *node = kerf_terrain_node_at(terrain, chunk->node);
+        buffer_printf(out, "%4" PRIu32 " %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %10.3g %12.7g\n",
+                      node->tier, node->x, node->y, counts[i], chunk->pixels, chunk->distance);
+    }
+    buffer_printf(out, "%" PRIu32 " chunks, %" PRIu64 " triangles\n", list->count, total);
+}
+
+static kerf_status deliver(const kerf_host *host, const select_command *command,
+                           const kerf_terrain *terrain, const kerf_selection *list, buffer *out,
+                           kerf_error *error)
+{
+    uint32_t *counts = memory_allocate(host, list->count, sizeof *counts);
+    if (!counts)
+        return FAIL_NO_MEMORY(error);
+    kerf_mesh mesh = {0};
+    kerf_status status =
+        kerf_selection_mesh(list, command->morph, command->output ? &mesh : NULL, counts, error);
+    if (status == KERF_OK && command->output)
+        status = mesh_save(host, &mesh, command->output, error);
+    uint64_t total = 0;
+    for (uint32_t i = 0; status == KERF_OK && i < list->count; i++)
+        total += counts[i];
+    if (status == KERF_OK)
+        (command->json ? put_json : put_table)(out, terrain, list, counts, total);
+    kerf_mesh_free(host, &mesh);
+    memory_free(host, counts);
+    return status;
+}
+
+int run_select(char **words)
+{
+    select_command command = read_command(words);
+    console terminal;
+    console_open(&terminal);
+    const kerf_host *host = &terminal.host;
+
+    kerf_error error;
+    kerf_terrain *terrain;
+    kerf_selection *list = NULL;
+    buffer out = {.host = host};
+    kerf_status status = kerf_terrain_open(host, command.store, &terrain, &error);
+    if (status == KERF_OK)
+        status = kerf_selection_create(terrain, &list, &error);
+    if (status == KERF_OK)
+        status = kerf_selection_update(list, &command.camera, &error);
+    if (status == KERF_OK)
+        status = deliver(host, &command, terrain, list, &out, &error);
+    kerf_selection_free(list);
+    kerf_terrain_close(terrain);
+    return status == KERF_OK ? console_print(&terminal, &out) : console_fail(&terminal, &error);
+}

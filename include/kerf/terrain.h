@@ -1,0 +1,128 @@
+/** A level-of-detail quadtree over a plane or a planet: building its store, reading it, and finding
+ *  the leaf at a point. kerf/selection.h chooses what to draw.
+ *
+ *  On a plane, positions are metres east, north and up from the middle of the data at height 0. On
+ *  a sphere they are from its centre, with z to the north and x to longitude 0. */
+#ifndef KERF_TERRAIN_H
+#define KERF_TERRAIN_H
+
+#include <kerf/dem.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define KERF_TERRAIN_MAX_TIERS 24
+
+typedef struct kerf_terrain_options {
+    size_t struct_size;
+    bool sphere;         /**< A planet of the data's radius; with no data, the unit sphere. */
+    bool has_max_error;  /**< If not, it is chosen from the data's cell size and relief. */
+    uint32_t tier_count; /**< Default: as many as the data's detail needs, place by place. */
+    double max_error;    /**< What the leaves are meshed to, in metres. */
+} kerf_terrain_options;
+
+/** Writes a store to `path`: the same bytes at any thread count. `dem` may be NULL for a sphere.
+ *  On any failure, or if the process dies, whatever was at `path` stays. Fails with
+ *  KERF_ERROR_LIMIT for a tree of more than 1.5 million nodes. */
+KERF_API kerf_status kerf_terrain_build(const kerf_host *host, kerf_dem *dem,
+                                        const kerf_terrain_options *options, const char *path,
+                                        kerf_error *error);
+
+/** An open store. It never changes, so threads may share it. */
+typedef struct kerf_terrain kerf_terrain;
+
+/** Whether a file that starts with these bytes is meant as a store. Eight are enough. */
+KERF_API bool kerf_terrain_is_store(const void *start, size_t size);
+
+/** Reads and checks the tree, but no chunk. Fails with KERF_ERROR_IO or _BAD_INPUT. */
+KERF_API kerf_status kerf_terrain_open(const kerf_host *host, const char *path,
+                                       kerf_terrain **terrain, kerf_error *error);
+/** Accepts NULL. */
+KERF_API void kerf_terrain_close(kerf_terrain *terrain);
+
+typedef struct kerf_terrain_info {
+    double radius; /**< Zero for a plane. */
+    double lowest, highest;
+    uint32_t node_count, tier_count;
+    uint32_t tier_node_counts[KERF_TERRAIN_MAX_TIERS];
+} kerf_terrain_info;
+
+typedef struct kerf_terrain_node {
+    kerf_vec3 min, max; /**< Around its mesh and all below it. */
+    kerf_vec3 center;   /**< Of a leaf's triangles, by area; for a parent, its children's mean. */
+    /** The greatest vertical distance from its mesh to a source sample, or its children's if that
+     *  is more. */
+    float error;
+    /** What selection goes by: no less than `error` however the node is stitched, and no less than
+     *  its cell where it cuts off part of the data's outline. */
+    float bound;
+    uint32_t tier, x, y; /**< x and y are below 2 to the power of the tier. */
+    uint32_t
+        first_child; /**< Zero for a leaf. Child (x & 1) + 2 (y & 1) is that many further on. */
+    uint32_t triangle_count;
+    bool is_empty; /**< There is no ground here or below, and it counts in no mean. */
+} kerf_terrain_node;
+
+/** Both last as long as the store is open. Node 0 is the root, and the tiers follow in order. */
+KERF_API const kerf_terrain_info *kerf_terrain_describe(const kerf_terrain *terrain);
+/** NULL if there is no such node. */
+KERF_API const kerf_terrain_node *kerf_terrain_node_at(const kerf_terrain *terrain, uint32_t node);
+
+typedef enum kerf_chunk_side {
+    KERF_SIDE_MIN_X,
+    KERF_SIDE_MAX_X,
+    KERF_SIDE_MIN_Y,
+    KERF_SIDE_MAX_Y,
+    KERF_SIDE_NONE,
+} kerf_chunk_side;
+
+typedef struct kerf_chunk_vertex {
+    kerf_vec3 position; /**< The same bits in every chunk that has this vertex. */
+    float height;
+    float morph;          /**< How far above it the parent's surface is. */
+    uint16_t column, row; /**< In the chunk's grid. */
+    uint8_t side;         /**< A kerf_chunk_side. */
+} kerf_chunk_vertex;
+
+/** One node's mesh. */
+typedef struct kerf_chunk {
+    kerf_chunk_vertex *vertices;
+    uint32_t *indices; /**< Three a triangle, counter-clockwise from above. */
+    uint32_t node, vertex_count, triangle_count;
+    uint32_t inner_count; /**< The first so many triangles have no edge on a side. */
+    uint32_t columns, rows;
+} kerf_chunk;
+
+/** Reads and checks one chunk. On KERF_OK, pass it to kerf_chunk_free(). */
+KERF_API kerf_status kerf_chunk_read(const kerf_terrain *terrain, uint32_t node, kerf_chunk *chunk,
+                                     kerf_error *error);
+/** Accepts a zeroed chunk. */
+KERF_API void kerf_chunk_free(const kerf_terrain *terrain, kerf_chunk *chunk);
+
+/** The ground at one point of a chunk's grid, in more detail than its mesh has. */
+typedef struct kerf_relief_sample {
+    float height;    /**< NaN where there is no ground. */
+    float normal[3]; /**< Of unit length. */
+} kerf_relief_sample;
+
+/** Fills `samples` with the chunk's rows times its columns, row by row, for shading it. */
+KERF_API kerf_status kerf_chunk_relief(const kerf_terrain *terrain, const kerf_chunk *chunk,
+                                       kerf_relief_sample *samples, kerf_error *error);
+
+typedef struct kerf_terrain_path {
+    uint32_t nodes[KERF_TERRAIN_MAX_TIERS]; /**< From the root to a leaf. */
+    uint32_t count;
+    uint64_t checks; /**< The distances that it took. */
+} kerf_terrain_path;
+
+/** Descends from the root, each time into the child whose centre is nearest to `player`. That can
+ *  miss the leaf whose centre is nearest; with `exact` it searches until it has that one. */
+KERF_API void kerf_terrain_trace(const kerf_terrain *terrain, kerf_vec3 player, bool exact,
+                                 kerf_terrain_path *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
