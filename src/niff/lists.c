@@ -5,8 +5,13 @@ typedef struct list_layout {
     kerf_kind kind;
     uint32_t tag, node_tag;
     node_transfer *transfer;
-    bool is_double; /* Groups for faces, then groups of the next kind for vertices. */
 } list_layout;
+
+/* Holds groups for faces, then groups of the next kind for vertices. */
+static bool is_double(const list_layout *list)
+{
+    return list->kind == KERF_KIND_TRI_COLOR || list->kind == KERF_KIND_TRI_NORMAL;
+}
 
 /* In the order of the file. */
 static const list_layout LISTS[] = {
@@ -18,8 +23,8 @@ static const list_layout LISTS[] = {
     {KERF_KIND_SHAPE, 0x00030000, 0x00030100, transfer_shape},
     {KERF_KIND_VTX, 0x00040000, 0x00040100, transfer_values},
     {KERF_KIND_TRI, 0x00080000, 0x00080100, transfer_tri_group},
-    {KERF_KIND_TRI_COLOR, 0x00050000, 0x00050100, transfer_values, true},
-    {KERF_KIND_TRI_NORMAL, 0x00060000, 0x00060100, transfer_values, true},
+    {KERF_KIND_TRI_COLOR, 0x00050000, 0x00050100, transfer_values},
+    {KERF_KIND_TRI_NORMAL, 0x00060000, 0x00060100, transfer_values},
     {KERF_KIND_ST, 0x00070000, 0x00070100, transfer_values},
     {KERF_KIND_PART, 0x00090000, 0x00090100, transfer_part},
     {KERF_KIND_MAT, 0x000A0000, 0x000A0100, transfer_mat},
@@ -85,7 +90,7 @@ static void transfer_kind(stream *s, uint32_t *kind, bool by_node, const char *f
     for (uint32_t i = 0; i < KERF_KIND_COUNT; i++)
         codes[i] = 0xFFFF0000 + i;
     for (size_t i = 0; i < LIST_COUNT; i++)
-        if (!LISTS[i].is_double)
+        if (!is_double(&LISTS[i]))
             codes[LISTS[i].kind] = by_node ? LISTS[i].node_tag : LISTS[i].tag;
     transfer_coded(s, kind, codes, KERF_KIND_COUNT, field);
 }
@@ -128,7 +133,7 @@ static void transfer_list(stream *s, const list_layout *list)
     size_field header_size = size_reserve(s, "header_size");
     record_size(s, &r, "list_size");
     uint32_t counts[2] = {0};
-    for (int half = 0; half <= list->is_double; half++) {
+    for (int half = 0; half <= is_double(list); half++) {
         counts[half] = kerf_scene_count(s->scene, list->kind + half);
         transfer_word(s, &counts[half], "count");
         /* In a file that is cut off, the node at the cut is the one to name. */
@@ -150,7 +155,7 @@ static bool list_is_empty(const kerf_scene *scene, const list_layout *list)
         return !(scene->objs.count | scene->chain_roots.count | scene->envs.count |
                  scene->cams.count | scene->lights.count);
     return !kerf_scene_count(scene, list->kind) &&
-           !kerf_scene_count(scene, list->kind + list->is_double);
+           !kerf_scene_count(scene, list->kind + is_double(list));
 }
 
 static void transfer_version(stream *s)
