@@ -16,14 +16,14 @@ static const char HELP[] =
     "      --ray X,Y,Z,DX,DY,DZ   from a point, along a direction of any length\n"
     "      --sphere X,Y,Z,R       a centre and a radius; distances are from the centre\n"
     "      --time SECONDS         the moment of the animation (default 0)\n"
-    "      --json                 print JSON\n"
-    "\n"
+    "      --json                 print JSON\n" SCENE_FILE_HELP "\n"
     "examples:\n"
     "  kerf scene hit sphere.niff --ray 0,0,5,0,0,-1\n"
     "  kerf scene hit level.glb --sphere 10,2,-4,0.5 --time 1.5 --json\n";
 
 typedef struct request {
     const char *input;
+    scene_file_options loading;
     double numbers[6], seconds;
     bool is_ray, is_sphere, json;
 } request;
@@ -32,7 +32,8 @@ static request read_request(char **words)
 {
     enum { RAY = FIRST_LONG_OPTION, SPHERE, TIME, JSON };
     static const option options[] = {
-        {RAY, "ray", true}, {SPHERE, "sphere", true}, {TIME, "time", true}, {JSON, "json"}, {0},
+        {RAY, "ray", true}, {SPHERE, "sphere", true}, {TIME, "time", true},
+        {JSON, "json"},     SCENE_FILE_OPTIONS,       {0},
     };
     arguments line = {"kerf scene hit", HELP, options, words};
     request r = {0};
@@ -46,6 +47,8 @@ static request read_request(char **words)
             r.seconds = argument_number(&line);
         else if (id == ARGUMENT_OPERAND)
             argument_sole_operand(&line, &r.input);
+        else
+            scene_file_option(&line, id, &r.loading);
     }
     if (!r.input)
         usage_error(&line, "name the scene to test");
@@ -138,7 +141,7 @@ int run_hit(char **words)
     kerf_pose *pose = NULL;
     kerf_collider *collider = NULL;
     buffer text = {.host = &terminal.host};
-    kerf_status status = scene_file_load(&terminal, r.input, NULL, &scene, &error);
+    kerf_status status = scene_file_load(&terminal, r.input, &r.loading, &scene, &error);
     if (status == KERF_OK && !kerf_scene_count(scene, KERF_KIND_COLL))
         host_report(&terminal.host, KERF_NOTICE, "the scene has no Coll, so nothing can be hit");
     if (status == KERF_OK)

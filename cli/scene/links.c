@@ -10,9 +10,8 @@ static const char HELP[] =
     "\n"
     "Shows the nodes of any scene file and how they link. With no option, prints a tree.\n"
     "\n"
-    "  -o, --output OUT   write a tree, JSON, Graphviz or a figure, by the extension\n"
-    "      --json         print JSON\n"
-    "\n"
+    "  -o, --output OUT           write a tree, JSON, Graphviz or a figure, by the extension\n"
+    "      --json                 print JSON\n" SCENE_FILE_HELP "\n"
     "examples:\n"
     "  kerf scene links robot.niff\n"
     "  kerf scene links robot.glb -o robot.svg\n";
@@ -46,16 +45,18 @@ static kerf_status save_graph(const graph *links, graph_printer *print, const ch
 int run_links(char **words)
 {
     enum { JSON = FIRST_LONG_OPTION };
-    static const option options[] = {{'o', "output", true}, {JSON, "json"}, {0}};
+    static const option options[] = {
+        {'o', "output", true}, {JSON, "json"}, SCENE_FILE_OPTIONS, {0}};
     arguments line = {"kerf scene links", HELP, options, words};
     const char *input = NULL, *output = NULL;
     bool json = false;
+    scene_file_options loading = {0};
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
         if (id == ARGUMENT_OPERAND)
             argument_sole_operand(&line, &input);
         else if (id == JSON)
             json = true;
-        else
+        else if (!scene_file_option(&line, id, &loading))
             output = line.value;
     }
     if (!input)
@@ -68,7 +69,7 @@ int run_links(char **words)
     kerf_scene *scene = NULL;
     graph links = {.host = &terminal.host};
     buffer text = {.host = &terminal.host};
-    kerf_status status = scene_file_load(&terminal, input, NULL, &scene, &error);
+    kerf_status status = scene_file_load(&terminal, input, &loading, &scene, &error);
     if (status == KERF_OK && !graph_build(&terminal.host, scene, &links))
         status = FAIL_NO_MEMORY(&error);
     if (status == KERF_OK && output)
