@@ -112,6 +112,15 @@ int64_t argument_integer(const arguments *line, int64_t least, int64_t most)
     return value;
 }
 
+double argument_positive(const arguments *line, bool zero_too)
+{
+    double value = argument_number(line);
+    if (value < 0 || (value == 0 && !zero_too))
+        usage_error(line, "--%s must be %s", line->current->name,
+                    zero_too ? "zero or more" : "above zero");
+    return value;
+}
+
 void argument_numbers(const arguments *line, double *numbers, size_t count)
 {
     const char *at = line->value;

@@ -36,6 +36,7 @@ _Noreturn void usage_error(const arguments *line, const char *format, ...) PRINT
 /* These read the current value. */
 int64_t argument_integer(const arguments *line, int64_t least, int64_t most);
 double argument_number(const arguments *line);
+double argument_positive(const arguments *line, bool zero_too);
 void argument_numbers(const arguments *line, double *numbers, size_t count); /* As "1,2.5,-3". */
 int argument_choice(const arguments *line, const char *const *choices);      /* NULL ends them. */
 uint32_t argument_threads(const arguments *line);

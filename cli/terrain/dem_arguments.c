@@ -2,15 +2,6 @@
 
 #include <sys/stat.h>
 
-double argument_positive(const arguments *line, bool zero_too)
-{
-    double value = argument_number(line);
-    if (value < 0 || (value == 0 && !zero_too))
-        usage_error(line, "--%s must be %s", line->current->name,
-                    zero_too ? "zero or more" : "above zero");
-    return value;
-}
-
 /* The operands are gathered at the start of the words already read, as getopt() does. */
 static void add_path(dem_arguments *self, const arguments *line)
 {

@@ -38,9 +38,6 @@ typedef struct dem_arguments {
 /* Takes what arguments_next() gave, if it is an operand or one of DEM_OPTIONS. */
 void dem_arguments_take(dem_arguments *self, const arguments *line, int id);
 
-/* The current value, which must be above zero, or with `zero_too` not below it. */
-double argument_positive(const arguments *line, bool zero_too);
-
 /* Exits if `output` is one of the inputs. */
 void dem_arguments_protect(const dem_arguments *self, const arguments *line, const char *output);
 

@@ -2,7 +2,6 @@
 #include "commands.h"
 #include "common/console.h"
 #include "common/point_argument.h"
-#include "dem_arguments.h"
 #include "mesh_output.h"
 
 #include <kerf/selection.h>

@@ -55,6 +55,7 @@ KERF_API kerf_status kerf_selection_update(kerf_selection *selection,
 /** A vertex of the chunk at some place in the list. */
 typedef struct kerf_selected_vertex {
     uint32_t place, vertex;
+    float column, row; /**< Where it lies in the grid of the chunk being stitched. */
 } kerf_selected_vertex;
 
 typedef void kerf_triangle_callback(void *user, const kerf_selected_vertex corners[3]);

@@ -110,6 +110,11 @@ typedef struct kerf_relief_sample {
 KERF_API kerf_status kerf_chunk_relief(const kerf_terrain *terrain, const kerf_chunk *chunk,
                                        kerf_relief_sample *samples, kerf_error *error);
 
+/** The height of the finest ground below or above a point, or NaN if there is none. It reads that
+ *  leaf's chunk. */
+KERF_API kerf_status kerf_terrain_height_at(const kerf_terrain *terrain, kerf_vec3 point,
+                                            double *height, kerf_error *error);
+
 typedef struct kerf_terrain_path {
     uint32_t nodes[KERF_TERRAIN_MAX_TIERS]; /**< From the root to a leaf. */
     uint32_t count;

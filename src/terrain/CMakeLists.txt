@@ -6,5 +6,5 @@ kerf_part(terrain
         mesher.c mesher_line.c mesher_scan.c mesher_thin.c solid.c triangulation.c
         build.c gauge.c node_builder.c node_measure.c ordered_writer.c plan.c
         chunk_read.c chunk_write.c store.c surface.c tree.c
-        selection.c selection_mesh.c sight.c stitch.c trace.c
+        height.c selection.c selection_mesh.c sight.c stitch.c trace.c
     USES kerf_geom PkgConfig::gdal ZLIB::ZLIB)

@@ -101,6 +101,15 @@ static inline double map2_determinant(const map2 *map)
     return map->xx * map->yy - map->xy * map->yx;
 }
 
+static inline map2 map2_inverse(const map2 *map)
+{
+    double d = map2_determinant(map);
+    map2 inverse = {.xx = map->yy / d, .xy = -map->xy / d, .yx = -map->yx / d, .yy = map->xx / d};
+    inverse.x0 = -(inverse.xx * map->x0 + inverse.xy * map->y0);
+    inverse.y0 = -(inverse.yx * map->x0 + inverse.yy * map->y0);
+    return inverse;
+}
+
 /* Whether two boxes in degrees meet. */
 bool dem_boxes_meet(dem_box a, dem_box b);
 

@@ -9,15 +9,6 @@
 static const double ALIGNMENT = 0.01;
 static const double MAX_LAYER_SIDE = 1 << 28;
 
-static map2 inverted(const map2 *map)
-{
-    double d = map2_determinant(map);
-    map2 inverse = {.xx = map->yy / d, .xy = -map->xy / d, .yx = -map->yx / d, .yy = map->xx / d};
-    inverse.x0 = -(inverse.xx * map->x0 + inverse.xy * map->y0);
-    inverse.y0 = -(inverse.yx * map->x0 + inverse.yy * map->y0);
-    return inverse;
-}
-
 static double cell_size(const kerf_dem *dem, const dem_file *file)
 {
     const dem_crs *crs = &dem->systems.items[file->crs];
@@ -30,7 +21,7 @@ static dem_layer layer_of(const kerf_dem *dem, const dem_file *file)
     const dem_crs *crs = &dem->systems.items[file->crs];
     dem_layer layer = {.crs = file->crs,
                        .to_crs = file->to_crs,
-                       .from_crs = inverted(&file->to_crs),
+                       .from_crs = map2_inverse(&file->to_crs),
                        .cell_size = cell_size(dem, file)};
     if (crs->placement == DEM_GEOGRAPHIC && file->to_crs.xy == 0 && file->to_crs.yx == 0)
         layer.turn = 360 / (crs->unit * fabs(file->to_crs.xx));
@@ -131,7 +122,7 @@ static bool fit_layer(kerf_dem *dem, dem_layer *layer)
     map2_apply(&layer->to_crs, &x, &y);
     layer->to_crs.x0 = x;
     layer->to_crs.y0 = y;
-    layer->from_crs = inverted(&layer->to_crs);
+    layer->from_crs = map2_inverse(&layer->to_crs);
     layer->period = closes && layer->width >= turn ? turn : 0;
     return true;
 }

@@ -85,11 +85,10 @@ static kerf_status shape_plane(const kerf_host *host, tree_plan *plan, dem_reade
                       .yy = mirrored ? -step[1] : step[1],
                       .y0 = mirrored ? (double)plane.window.height - 1 : 0};
     ground->to_metres = followed_by(to_window, &plane.to_metres);
-    map2 to = to_window;
-    to.x0 += (double)plane.window.x;
-    to.y0 += (double)plane.window.y;
-    plan->to_layer = to;
-    plan->from_layer = (map2){-to.x0 / to.xx, 1 / to.xx, 0, -to.y0 / to.yy, 0, 1 / to.yy};
+    plan->to_layer = to_window;
+    plan->to_layer.x0 += (double)plane.window.x;
+    plan->to_layer.y0 += (double)plane.window.y;
+    plan->from_layer = map2_inverse(&plan->to_layer);
     return KERF_OK;
 }
 

@@ -17,9 +17,10 @@ typedef struct seam {
     uint32_t beyond; /* The node of the chunk's own tier; NO_NODE if nothing is to be added. */
     int side;
     int64_t from, to;
+    bool is_mirrored; /* It is a seam of the sphere. */
 } seam;
 
-static const seam NO_SEAM = {NO_NODE, 0, 0, 0};
+static const seam NO_SEAM = {.beyond = NO_NODE};
 
 static seam seam_between(const stitching *job, const kerf_chunk *chunk, uint32_t a, uint32_t b)
 {
@@ -37,7 +38,7 @@ static seam seam_between(const stitching *job, const kerf_chunk *chunk, uint32_t
                 end = grid_coordinate(along, to[1 - axis]);
         int64_t extent = job->tree->ground.extent[0];
         return node_side_is_outer(job->tree, job->node, side)
-                   ? (seam){beyond, side, extent - start, extent - end}
+                   ? (seam){beyond, side, extent - start, extent - end, true}
                    : (seam){beyond, side ^ 1, start, end};
     }
     return NO_SEAM;
@@ -74,6 +75,18 @@ static uint32_t node_ahead(const stitching *job, const seam *line, int64_t at)
     return node;
 }
 
+static void place_in_own_grid(const stitching *job, const seam *line, kerf_selected_vertex *vertex)
+{
+    int axis = line->side >> 1;
+    grid_axis along = node_axis(job->tree, job->node, 1 - axis);
+    int64_t at = line->is_mirrored ? job->tree->ground.extent[0] - line->from : line->from;
+    bool is_last = (line->side & 1) == line->is_mirrored;
+    float edge = is_last ? (float)node_axis(job->tree, job->node, axis).cells : 0;
+    float index = (float)(at - along.min) / (float)along.stride;
+    vertex->column = axis ? index : edge;
+    vertex->row = axis ? edge : index;
+}
+
 /* Finds the next vertex strictly within the seam, and moves its start there. */
 static bool advance(const stitching *job, seam *line, kerf_selected_vertex *found)
 {
@@ -94,6 +107,7 @@ static bool advance(const stitching *job, seam *line, kerf_selected_vertex *foun
                 find_vertex(job->chunks[found->place], axis ? (uint32_t)i : edge,
                             axis ? edge : (uint32_t)i, &found->vertex)) {
                 line->from = point;
+                place_in_own_grid(job, line, found);
                 return true;
             }
         }
@@ -139,7 +153,8 @@ void kerf_selection_stitch(const kerf_selection *selection, const kerf_chunk *co
         kerf_selected_vertex corners[3];
         seam seams[3];
         for (int k = 0; k < 3; k++) {
-            corners[k] = (kerf_selected_vertex){place, indices[k]};
+            const kerf_chunk_vertex *own = &chunk->vertices[indices[k]];
+            corners[k] = (kerf_selected_vertex){place, indices[k], own->column, own->row};
             seams[k] = seam_between(&job, chunk, indices[k], indices[(k + 1) % 3]);
         }
         split(&job, corners, seams);

@@ -1,0 +1,139 @@
+#include "base/file.h"
+#include "base/text.h"
+#include "common/console.h"
+#include "common/point_argument.h"
+
+#include <kerf/view.h>
+
+#include <stdlib.h>
+
+static const char HELP[] =
+    "Draws a terrain store, in a window or as a picture.\n"
+    "\n"
+    "usage: kerf view FILE [OPTIONS]\n"
+    "\n"
+    "  --shot OUT.png    draw one picture and stop; it needs no display\n"
+    "  --size WxH        in pixels (default: 1280x720)\n"
+    "  --eye X,Y,Z       where to look from (default: where the whole is in sight)\n"
+    "  --at X,Y,Z        the point in the middle of the picture\n"
+    "  --wireframe       draw the triangles' edges\n"
+    "\n"
+    "for a terrain:\n"
+    "  --pixels P        the greatest error on the screen (default: 2)\n"
+    "  --tiers           colour the chunks by tier\n"
+    "\n"
+    "  W A S D   fly          drag, arrows   look round    F      wireframe\n"
+    "  Q E       sink, climb  right drag     slide         T      tiers\n"
+    "  Shift     faster       wheel          move in, out  M      morphing\n"
+    "  + -       detail       R              start again   Space  freeze the selection\n"
+    "\n"
+    "Escape closes the window.\n"
+    "\n"
+    "examples:\n"
+    "  kerf view earth.kerf\n"
+    "  kerf view helens.kerf --eye 0,9000,3500 --at 0,0,1800 --shot crater.png\n";
+
+enum {
+    OPTION_SHOT = FIRST_LONG_OPTION,
+    OPTION_SIZE,
+    OPTION_EYE,
+    OPTION_AT,
+    OPTION_WIREFRAME,
+    OPTION_PIXELS,
+    OPTION_TIERS,
+};
+enum { LARGEST_SIDE = 8192 };
+
+typedef struct view_command {
+    const char *input, *shot;
+    kerf_view_options options;
+} view_command;
+
+static void read_size(const arguments *line, kerf_view_options *options)
+{
+    char *end;
+    long width = strtol(line->value, &end, 10),
+         height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || MIN(width, height) < 1 || MAX(width, height) > LARGEST_SIDE)
+        usage_error(line, "--size takes a width and a height up to %d, such as 1920x1080",
+                    LARGEST_SIDE);
+    options->width = (uint32_t)width;
+    options->height = (uint32_t)height;
+}
+
+static view_command read_command(char **words)
+{
+    static const option table[] = {
+        {OPTION_SHOT, "shot", true},
+        {OPTION_SIZE, "size", true},
+        {OPTION_EYE, "eye", true},
+        {OPTION_AT, "at", true},
+        {OPTION_WIREFRAME, "wireframe", false},
+        {OPTION_PIXELS, "pixels", true},
+        {OPTION_TIERS, "tiers", false},
+        {0},
+    };
+    arguments line = {"kerf view", HELP, table, words};
+    view_command command = {.options = {sizeof command.options}};
+    kerf_view_options *options = &command.options;
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        switch (id) {
+        case OPTION_SHOT: command.shot = line.value; break;
+        case OPTION_SIZE: read_size(&line, options); break;
+        case OPTION_EYE: options->eye = argument_point(&line); break;
+        case OPTION_AT: options->at = argument_point(&line); break;
+        case OPTION_WIREFRAME: options->wireframe = true; break;
+        case OPTION_PIXELS: options->pixels = argument_positive(&line, false); break;
+        case OPTION_TIERS: options->tier_colors = true; break;
+        default: argument_sole_operand(&line, &command.input);
+        }
+        options->has_eye |= id == OPTION_EYE;
+        options->has_at |= id == OPTION_AT;
+    }
+    if (!command.input)
+        usage_error(&line, "name a file to view");
+    if (command.shot && !text_ends_with_caseless(command.shot, ".png"))
+        usage_error(&line, "give --shot a file that ends in .png");
+    options->title = command.input;
+    return command;
+}
+
+static kerf_status view_store(const kerf_host *host, const view_command *command, kerf_bytes *png,
+                              kerf_error *error)
+{
+    kerf_terrain *terrain;
+    TRY(kerf_terrain_open(host, command->input, &terrain, error));
+    kerf_status status = kerf_view_terrain(host, terrain, &command->options, png, error);
+    kerf_terrain_close(terrain);
+    return status;
+}
+
+static kerf_status view(console *terminal, const view_command *command, kerf_bytes *png,
+                        kerf_error *error)
+{
+    input_file file;
+    TRY(input_file_open(&terminal->host, command->input, SIZE_MAX / 2, &file, error));
+    bool is_store = kerf_terrain_is_store(file.bytes.data, file.bytes.size);
+    input_file_close(&file);
+    if (is_store)
+        return view_store(&terminal->host, command, png, error);
+    return FAIL(error, KERF_ERROR_BAD_INPUT,
+                "%s: it is nothing that kerf can view. For elevation data, make a store with "
+                "'kerf terrain build'",
+                command->input);
+}
+
+int main(int count, char **words)
+{
+    view_command command = read_command(words + (count > 0));
+    console terminal;
+    console_open(&terminal);
+    terminal.host.progress = NULL;
+    kerf_error error;
+    kerf_bytes png = {0};
+    kerf_status status = view(&terminal, &command, command.shot ? &png : NULL, &error);
+    if (status == KERF_OK && command.shot)
+        status = file_save(&terminal.host, command.shot, png.data, png.size, &error);
+    kerf_bytes_free(&terminal.host, &png);
+    return status == KERF_OK ? EXIT_DONE : console_fail(&terminal, &error);
+}

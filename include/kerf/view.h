@@ -1,0 +1,34 @@
+/** Looking at things, in a window or as a picture. It takes OpenGL 3.3; a picture takes no display.
+ *  Call these on the program's main thread. */
+#ifndef KERF_VIEW_H
+#define KERF_VIEW_H
+
+#include <kerf/terrain.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kerf_view_options {
+    size_t struct_size;
+    const char *title;
+    uint32_t width, height; /**< In pixels. Default: 1280 by 720. */
+    bool has_eye, has_at;   /**< Without them, the view takes in the whole. */
+    bool wireframe;
+    bool tier_colors; /**< Colour a terrain's chunks by tier. */
+    kerf_vec3 eye, at;
+    double pixels; /**< A terrain's greatest error on the screen. Default: 2. */
+} kerf_view_options;
+
+/** With `png` NULL, opens a window to fly in, and returns when it is closed or the host cancels.
+ *  Otherwise draws one picture, to be passed to kerf_bytes_free(). Fails with KERF_ERROR_IO if
+ *  there is no OpenGL, or no display for a window. */
+KERF_API kerf_status kerf_view_terrain(const kerf_host *host, const kerf_terrain *terrain,
+                                       const kerf_view_options *options, kerf_bytes *png,
+                                       kerf_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
