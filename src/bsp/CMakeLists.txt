@@ -6,8 +6,11 @@ kerf_part(bsp USES kerf_base SOURCES
     edges.c
     first_seg.c
     flatten.c
+    grow.c
     outline.c
     partners.c
+    search.c
+    search_plan.c
     query.c
     query_polygons.c
     score.c

@@ -1,312 +1,48 @@
-/* Growing a tree: choose a partition, cut, and go on with both sides. */
 #include "bsp/build.h"
 
-#include "base/arena.h"
-#include "bsp/branch.h"
-#include "bsp/choose.h"
+#include "bsp/grow.h"
 
-#include <inttypes.h>
-#include <stdatomic.h>
-#include <string.h>
-
-enum {
-    LEAST_EDGES_FOR_A_TASK = 150, /* Below this, a hand-over costs more than it saves. */
-    MOST_NESTED_TASKS = 20,
-    EDGES_BETWEEN_REPORTS = 2048,
-    /* n lines that cross can make n * n pieces. Real maps stay below one split a line. */
-    SPLITS_ALWAYS_ALLOWED = 1 << 21,
-    SPLITS_ALLOWED_PER_LINE = 4,
-};
-
-typedef struct workshop {
-    chooser chooser;
-    arena scratch, kept;
-    branch_totals made;
-    uint32_t unreported;
-} workshop;
-
-typedef struct builder {
-    const kerf_host *host;
-    const bsp_request *request;
-    geometry shape;
-    score_function *score;
-    policy rules;
-    task_pool *pool;
-    workshop *workshops[MAX_THREADS]; /* Made by each worker when it first helps. */
-    uint32_t edge_count;
-    branch_totals made;
-    uint64_t split_limit;
-    atomic_uint_fast64_t splits, finished;
-    atomic_int status;
-    atomic_uint bad_pick;
-} builder;
-
-/* A subtree that is yet to be built. */
-typedef struct sprout {
-    builder *builder;
-    edge_set set;
-    zone_set zones;
-    uint32_t pick, nested_tasks;
-    branch *result;
-} sprout;
-
-static void stop(builder *self, kerf_status status)
+static uint64_t segs_on_lines(const kerf_bsp *tree)
 {
-    int ok = KERF_OK;
-    atomic_compare_exchange_strong(&self->status, &ok, (int)status);
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < tree->seg_count; i++)
+        count += tree->segs[i].line != KERF_NONE;
+    return count;
 }
 
-static workshop *workshop_of(builder *self, uint32_t worker)
+/* Lower is better. Depth is steered so strongly that it needs no second opinion. */
+static uint64_t standing(const kerf_bsp *tree, kerf_favour favour)
 {
-    workshop *shop = self->workshops[worker];
-    if (shop)
-        return shop;
-    shop = self->workshops[worker] = memory_zeroed(self->host, 1, sizeof *shop);
-    if (shop) {
-        shop->chooser.shape = &self->shape;
-        shop->chooser.score = self->score;
-        shop->scratch.host = shop->kept.host = self->host;
+    if (favour == KERF_FAVOUR_SUBSECTORS)
+        return (uint64_t)tree->subsector_count << 32 | segs_on_lines(tree);
+    return segs_on_lines(tree) << 32 | tree->subsector_count;
+}
+
+/* A search judges by estimates, so now and then it loses to the ordinary build. */
+static kerf_status keep_better(const kerf_host *host, const bsp_request *request, kerf_bsp **tree,
+                               kerf_error *error)
+{
+    bsp_request ordinary = *request;
+    ordinary.options.effort = KERF_EFFORT_NORMAL;
+    kerf_bsp *rival;
+    kerf_status status = bsp_grow(host, &ordinary, &rival, NULL, error);
+    kerf_favour favour = request->options.favour;
+    if (status != KERF_OK || standing(rival, favour) < standing(*tree, favour)) {
+        kerf_bsp_free(*tree);
+        *tree = rival;
+    } else {
+        kerf_bsp_free(rival);
     }
-    return shop;
-}
-
-static kerf_status make_leaf(workshop *shop, const sprout *leaf)
-{
-    builder *self = leaf->builder;
-    edge *edges = arena_take(&shop->kept, leaf->set.count * sizeof *edges);
-    if (!edges)
-        return KERF_ERROR_NO_MEMORY;
-    for (uint32_t i = 0; i < leaf->set.count; i++)
-        edges[i] = leaf->set.edges[i];
-    *leaf->result = (branch){.line = KERF_NONE, .edge_count = leaf->set.count, .edges = edges};
-    shop->made.leaves++;
-    shop->made.edges += leaf->set.count;
-    shop->unreported += leaf->set.count;
-    if (shop->unreported < EDGES_BETWEEN_REPORTS)
-        return KERF_OK;
-    /* Most lines end as two segs, some as more. */
-    uint64_t finished = atomic_fetch_add(&self->finished, shop->unreported) + shop->unreported;
-    double fraction = (double)finished / (2.0 * self->edge_count);
-    shop->unreported = 0;
-    return host_progress(self->host, MIN(fraction, 1)) ? KERF_OK : KERF_ERROR_CANCELLED;
-}
-
-static bool holds_line(edge_set set, uint32_t line)
-{
-    for (uint32_t i = 0; i < set.count; i++) {
-        if (set.edges[i].line == line)
-            return true;
-    }
-    return false;
-}
-
-/* Of several bad picks the first in the list is named, whichever a thread meets first. */
-static void refuse_pick(builder *self, uint32_t pick)
-{
-    unsigned first = self->bad_pick;
-    while (pick < first && !atomic_compare_exchange_weak(&self->bad_pick, &first, pick))
-        continue;
-}
-
-static void share_zones(const geometry *shape, zone_set zones, uint32_t line, sprout children[2])
-{
-    uint32_t on_right = 0;
-    for (uint32_t i = 0; i < zones.count; i++) {
-        const bsp_zone *zone = zones.zones[i];
-        kerf_point spot = point_minus(zone->spot, line_start(shape, line));
-        if (point_cross(line_direction(shape, line), spot) < 0) {
-            zones.zones[i] = zones.zones[on_right];
-            zones.zones[on_right++] = zone;
-        }
-    }
-    children[KERF_RIGHT].zones = (zone_set){zones.zones, on_right};
-    children[KERF_LEFT].zones = (zone_set){zones.zones + on_right, zones.count - on_right};
-}
-
-/* The right child takes over the parent's memory, and the left one `spare`. */
-static kerf_status divide(workshop *shop, const sprout *parent, uint32_t line, edge *spare,
-                          sprout children[2])
-{
-    builder *self = parent->builder;
-    branch *results = arena_take(&shop->kept, 2 * sizeof *results);
-    if (!spare || !results)
-        return KERF_ERROR_NO_MEMORY;
-    edge_set parts[2] = {{parent->set.edges}, {spare}};
-    uint32_t splits = cut_edges(&self->shape, parent->set, line, parts);
-    if (splits && atomic_fetch_add(&self->splits, splits) + splits > self->split_limit)
-        return KERF_ERROR_LIMIT;
-    *parent->result = (branch){.line = line, .child = {results, results + 1}};
-    for (int side = 0; side < 2; side++) {
-        children[side] = (sprout){
-            .builder = self,
-            .set = parts[side],
-            .pick = parent->pick == KERF_NONE ? KERF_NONE
-                                              : self->request->picks[parent->pick].child[side],
-            .nested_tasks = parent->nested_tasks,
-            .result = results + side,
-        };
-    }
-    if (parent->zones.count)
-        share_zones(&self->shape, parent->zones, line, children);
-    return KERF_OK;
-}
-
-static uint32_t choose_partition(workshop *shop, const sprout *parent)
-{
-    const builder *self = parent->builder;
-    if (parent->pick != KERF_NONE) {
-        uint32_t line = self->request->picks[parent->pick].line;
-        return holds_line(parent->set, line) ? line : KERF_NONE;
-    }
-    choice best;
-    return rank_partitions(&shop->chooser, &self->rules, parent->set, parent->zones, &best, 1)
-               ? best.line
-               : KERF_NONE;
-}
-
-static void grow_task(void *sprouts, size_t index, uint32_t worker);
-
-/* Only the smaller child is a recursive call, and two buffers serve all the way down the larger
- * ones. So a tree of any depth needs little stack, and memory in proportion to its plan. */
-static kerf_status grow(workshop *shop, sprout next, uint32_t worker)
-{
-    builder *self = next.builder;
-    edge *spare = NULL;
-    for (;;) {
-        uint32_t line = choose_partition(shop, &next);
-        if (line == KERF_NONE && next.pick == KERF_NONE)
-            return make_leaf(shop, &next);
-        if (!spare)
-            spare = arena_take(&shop->scratch, next.set.count * sizeof *spare);
-        sprout children[2] = {{0}};
-        if (line != KERF_NONE)
-            TRY(divide(shop, &next, line, spare, children));
-        int smaller = children[KERF_LEFT].set.count < children[KERF_RIGHT].set.count;
-        if (children[smaller].set.count == 0) {
-            refuse_pick(self, next.pick);
-            return KERF_OK;
-        }
-        if (children[smaller].set.count >= LEAST_EDGES_FOR_A_TASK && self->host->thread_count > 1 &&
-            next.nested_tasks < MOST_NESTED_TASKS) {
-            children[0].nested_tasks = children[1].nested_tasks = next.nested_tasks + 1;
-            task_pool_run(self->pool, worker, grow_task, children, 2);
-            return (kerf_status)self->status;
-        }
-        arena_mark mark = shop->scratch.top;
-        TRY(grow(shop, children[smaller], worker));
-        shop->scratch.top = mark;
-        spare = children[smaller].set.edges;
-        next = children[!smaller];
-    }
-}
-
-static void grow_task(void *sprouts, size_t index, uint32_t worker)
-{
-    sprout start = ((const sprout *)sprouts)[index];
-    if (start.builder->status != KERF_OK)
-        return;
-    workshop *shop = workshop_of(start.builder, worker);
-    if (!shop) {
-        stop(start.builder, KERF_ERROR_NO_MEMORY);
-        return;
-    }
-    arena_mark mark = shop->scratch.top;
-    kerf_status status = grow(shop, start, worker);
-    shop->scratch.top = mark;
-    if (status != KERF_OK)
-        stop(start.builder, status);
-}
-
-static policy policy_for(const bsp_request *request)
-{
-    bool fast = request->options.effort == KERF_EFFORT_FAST;
-    return (policy){
-        .weights = {.balance = 0.6f / 4, .pair_reward = 0.5f, .along_reward = 0.0f / 4},
-        .sample = fast ? 16 : 64,
-        .variation = request->variation,
-    };
-}
-
-static kerf_status explain_failure(const builder *self, kerf_error *error)
-{
-    if (self->status == KERF_ERROR_LIMIT)
-        return FAIL(error, KERF_ERROR_LIMIT,
-                    "its lines cross so often that they need more than the limit of %" PRIu64
-                    " splits",
-                    self->split_limit);
-    if (self->status != KERF_OK)
-        return self->status == KERF_ERROR_CANCELLED ? FAIL_CANCELLED(error) : FAIL_NO_MEMORY(error);
-    if (self->bad_pick != KERF_NONE)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "picked line %" PRIu32 " does not divide its node",
-                    self->request->picks[self->bad_pick].line);
-    return KERF_OK;
-}
-
-static kerf_status grow_tree(builder *self, edge_set all, branch *root, kerf_error *error)
-{
-    const bsp_request *request = self->request;
-    sprout start = {.builder = self, .set = all, .result = root};
-    start.pick = request->pick_count ? 0 : KERF_NONE;
-    start.zones.zones = memory_allocate(self->host, request->zone_count, sizeof(void *));
-    if (!start.zones.zones)
-        return FAIL_NO_MEMORY(error);
-    for (; start.zones.count < request->zone_count; start.zones.count++)
-        start.zones.zones[start.zones.count] = &request->zones[start.zones.count];
-    self->edge_count = all.count;
-    self->split_limit = SPLITS_ALWAYS_ALLOWED + (uint64_t)SPLITS_ALLOWED_PER_LINE * all.count;
-
-    task_pool own_pool;
-    self->pool = request->pool ? request->pool : &own_pool;
-    if (!request->pool)
-        task_pool_open(&own_pool, self->host);
-    grow_task(&start, 0, request->pool ? request->worker : 0);
-    if (!request->pool)
-        task_pool_close(&own_pool);
-    self->pool = NULL;
-    memory_free(self->host, (void *)start.zones.zones);
-    for (uint32_t i = 0; i < MAX_THREADS; i++) {
-        if (self->workshops[i]) {
-            arena_free(&self->workshops[i]->scratch);
-            self->made.leaves += self->workshops[i]->made.leaves;
-            self->made.edges += self->workshops[i]->made.edges;
-        }
-    }
-    return explain_failure(self, error);
+    return status;
 }
 
 kerf_status bsp_build(const kerf_host *host, const bsp_request *request, kerf_bsp **tree,
                       uint32_t *bad_pick, kerf_error *error)
 {
-    *tree = NULL;
-    builder self = {.host = host,
-                    .request = request,
-                    .score = score_function_for(request->options.cpu),
-                    .rules = policy_for(request),
-                    .bad_pick = KERF_NONE};
-    if (bad_pick)
-        *bad_pick = KERF_NONE;
-    if (!self.score)
-        return FAIL(error, KERF_ERROR_ARGUMENT,
-                    "this machine lacks the CPU path that was asked for");
-    edge_set all;
-    branch root = {0};
-    kerf_status status =
-        geometry_open(host, &request->plan, request->options.closed, &self.shape, &all, error);
-    if (status == KERF_OK)
-        status = grow_tree(&self, all, &root, error);
-    memory_free(host, all.edges);
-    if (status == KERF_OK)
-        status = branch_flatten(&self.shape, &root, self.made, tree, error);
-    for (uint32_t i = 0; i < MAX_THREADS; i++) {
-        if (self.workshops[i]) {
-            arena_free(&self.workshops[i]->kept);
-            memory_free(host, self.workshops[i]);
-        }
-    }
-    geometry_close(&self.shape);
-    if (bad_pick)
-        *bad_pick = self.bad_pick;
-    return status;
+    TRY(bsp_grow(host, request, tree, bad_pick, error));
+    if (request->options.effort != KERF_EFFORT_BEST || request->options.favour == KERF_FAVOUR_DEPTH)
+        return KERF_OK;
+    return keep_better(host, request, tree, error);
 }
 
 kerf_status kerf_bsp_build(const kerf_host *host, const kerf_plan *plan,

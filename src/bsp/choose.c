@@ -2,8 +2,7 @@
 
 #include "base/random.h"
 
-/* Above any score, and twice it still fits. */
-enum { COST_OF_CUTTING_A_ZONE = 1 << 30, GREATEST_JITTER = COST_OF_A_SEG };
+enum { MOST_TRIED_FOR_A_ZONE = 2048, GREATEST_JITTER = COST_OF_A_SEG };
 
 typedef struct ranking {
     chooser *chooser;
@@ -140,15 +139,35 @@ static uint32_t find_back_to_back(const geometry *shape, edge_set set)
     return opposed ? offering->line : KERF_NONE;
 }
 
+/* The numbers come from a search over Freedoom and other maps; the optimum is broad. */
+static score_weights weights_for(const policy *rules, uint32_t count)
+{
+    float size = (float)count, root = sqrtf(size);
+    if (count > LARGEST_SMALL_SET)
+        return (score_weights){.large = true,
+                               .pair_reward = 4 * rules->merging,
+                               .node_price = (0.08f * root + 0.003f * size) * rules->balance,
+                               .least_gain = 0.05f};
+    return (score_weights){.pair_reward = 0.15f * rules->merging,
+                           .along_reward = 0.1f,
+                           .balance = 0.4f * rules->balance / (size * root)};
+}
+
 uint32_t rank_partitions(chooser *self, const policy *rules, edge_set set, zone_set zones,
                          choice *ranked, uint32_t wanted)
 {
-    ranking state = {self, rules, rules->weights, set, zones, ranked, 0, wanted};
-    state.weights.balance /= sqrtf((float)set.count + 0.0f);
-    uint32_t tried = try_edges(&state, 1 + (set.count - 1) / rules->sample, rules->sample);
-    bool poor = state.count == 0 || ranked[0].cost > COST_OF_CUTTING_A_ZONE / 2;
-    if (poor && tried == rules->sample && set.count > tried)
-        try_edges(&state, 1, UINT32_MAX);
+    if (set.count == 1 && set.edges->sides != BOTH_SIDES)
+        return 0;
+    ranking state = {self, rules, weights_for(rules, set.count), set, zones, ranked, 0, wanted};
+    uint32_t sample = rules->sample;
+    uint32_t stride = set.count <= sample ? 1 : 1 + (set.count - 1) / sample;
+    uint32_t tried = try_edges(&state, stride, sample);
+    if (tried == sample && set.count > tried) {
+        if (state.count == 0)
+            try_edges(&state, 1, UINT32_MAX);
+        else if (ranked[0].cost > COST_OF_CUTTING_A_ZONE / 2)
+            try_edges(&state, 1 + set.count / MOST_TRIED_FOR_A_ZONE, MOST_TRIED_FOR_A_ZONE);
+    }
     if (state.count || !tried)
         return state.count;
     ranked[0] = (choice){find_back_to_back(self->shape, set), 0};

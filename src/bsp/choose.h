@@ -5,7 +5,10 @@
 #include "bsp/build.h"
 #include "bsp/score.h"
 
-enum { SEEN_SLOTS = 2048 };
+enum { LARGEST_SMALL_SET = 32, SEEN_SLOTS = 2048 };
+
+/* Added to the cost of a partition that cuts a zone. It is above any score. */
+enum { COST_OF_CUTTING_A_ZONE = 1 << 30 };
 
 typedef struct choice {
     uint32_t line;
@@ -18,8 +21,9 @@ typedef struct zone_set {
 } zone_set;
 
 typedef struct policy {
-    score_weights weights;
     uint32_t sample; /* About how many lines of a large set are tried. */
+    float balance;   /* 1 is usual; more gives a shallower tree, and more splits. */
+    float merging;   /* 1 is usual; more gives fewer subsectors, and more splits. */
     uint32_t variation;
 } policy;
 

@@ -10,25 +10,17 @@ enum { MAX_LINES = 1 << 24, MAX_COORDINATE = 32768 };
 
 static bool is_slanted(kerf_point direction)
 {
-    return direction.x != 0 && direction.y != 0;
+    return direction.x * direction.y != 0;
 }
 
-uint32_t edge_weights(const geometry *self, uint32_t line, unsigned sides, bool spent)
+/* Splitting both sides at once takes more from what later partitions can avoid, so it is priced a
+ * little above two segs. Level and diagonal lines pass through many whole points; splitting others
+ * needs rounding, which causes slime trails. */
+static uint32_t split_price(const kerf_line *line, kerf_point along, bool both_sides)
 {
-    const kerf_line *whole = &self->plan.lines[line];
-    bool pair = sides == BOTH_SIDES;
-    /* In a closed tree a seg's partner is split with it, wherever that has gone. */
-    bool has_partner =
-        self->closed && whole->sector[0] != KERF_NONE && whole->sector[1] != KERF_NONE;
-    uint32_t price = pair ? 32 : has_partner ? 28 : PRICE_OF_A_SEG;
-    kerf_point direction = line_direction(self, line);
-    /* Level and diagonal lines pass through many whole points; splitting others causes drift. */
-    if (is_slanted(direction) && fabs(direction.x) != fabs(direction.y))
-        price += price * 2 / 16;
-    uint32_t size = 4;
-    (void)spent;
-    return size | (uint32_t)pair << SIZE_BITS |
-           (whole->keep_whole ? HIGHEST_PRICE : price) << PRICE_SHIFT;
+    uint32_t price = both_sides ? 2 * PRICE_OF_A_SEG + 4 : PRICE_OF_A_SEG;
+    bool awkward = is_slanted(along) & (fabs(along.x) != fabs(along.y));
+    return line->keep_whole ? HIGHEST_PRICE : price + awkward * (price / 8);
 }
 
 kerf_point line_crossing(const geometry *self, uint32_t line, uint32_t other)
@@ -83,14 +75,12 @@ typedef struct plane_index {
 /* Lines whose equations round to the same floats sort every point alike, so they are one plane. */
 static uint32_t find_plane(geometry *self, plane_index *index, kerf_point start, kerf_point along)
 {
-    bool reversed = along.y < 0 || (along.y == 0 && along.x > 0);
-    double length = is_slanted(along) ? point_length(along) : fabs(along.x + along.y);
-    if (reversed)
-        length = -length;
+    bool reversed = (along.y < 0) | ((along.y == 0) & (along.x > 0));
+    double length = point_length(along) * (1 - 2 * reversed);
     kerf_point normal = {along.y / length, -along.x / length};
     /* Adding zero turns -0 into 0, which has other bits. */
     plane wanted = {(float)normal.x + 0.0f, (float)normal.y + 0.0f,
-                    (float)point_dot(normal, start) + 0.0f, is_slanted(along) ? 1.05f : 1};
+                    (float)point_dot(normal, start) + 0.0f, 1 + 0.05f * (float)is_slanted(along)};
     uint64_t key = ((uint64_t)float_to_bits(wanted.c) << 32 | float_to_bits(wanted.b)) +
                    float_to_bits(wanted.a);
     uint32_t slot = (uint32_t)mix_bits(key) & index->mask;
@@ -119,13 +109,16 @@ static void make_edges(geometry *self, plane_index *index, edge_set *all)
         if (!sides || MAX(fabs(along.x), fabs(along.y)) < 0.5 / VERTEX_STEPS)
             continue;
         uint32_t own = self->line_planes[i] = find_plane(self, index, from, along);
+        bool pair = sides == BOTH_SIDES;
+        /* In a closed tree a seg's partner is split with it, wherever that has gone. */
+        self->side_prices[i] = (uint8_t)split_price(line, along, pair & self->closed);
         all->edges[all->count++] = (edge){
             .x1 = (float)from.x,
             .y1 = (float)from.y,
             .x2 = (float)to.x,
             .y2 = (float)to.y,
-            .weights = edge_weights(self, i, sides, false),
-            .offer = sides == BOTH_SIDES ? own & ~1u : own ^ (sides >> KERF_LEFT),
+            .weights = 1 | pair << COUNT_BITS | split_price(line, along, pair) << PRICE_SHIFT,
+            .offer = (own ^ sides >> KERF_LEFT) & ~(uint32_t)pair,
             .line = i,
             .sides = sides,
             .cut_by = {KERF_NONE, KERF_NONE},
@@ -146,8 +139,10 @@ kerf_status geometry_open(const kerf_host *host, const kerf_plan *plan, bool clo
     index.slots = memory_zeroed(host, (size_t)index.mask + 1, sizeof *index.slots);
     self->planes = memory_allocate(host, 2 * (size_t)plan->line_count + 2, sizeof *self->planes);
     self->line_planes = memory_allocate(host, plan->line_count, sizeof *self->line_planes);
+    self->side_prices = memory_allocate(host, plan->line_count, sizeof *self->side_prices);
     all->edges = memory_allocate(host, plan->line_count, sizeof *all->edges);
-    bool allocated = index.slots && self->planes && self->line_planes && all->edges;
+    bool allocated =
+        index.slots && self->planes && self->line_planes && self->side_prices && all->edges;
     if (allocated)
         make_edges(self, &index, all);
     memory_free(host, index.slots);
@@ -162,4 +157,5 @@ void geometry_close(geometry *self)
 {
     memory_free(self->host, self->planes);
     memory_free(self->host, self->line_planes);
+    memory_free(self->host, self->side_prices);
 }

@@ -9,13 +9,12 @@
 
 enum { BOTH_SIDES = 1 << KERF_RIGHT | 1 << KERF_LEFT };
 
-/* Scoring adds up three small numbers at once, packed in an edge's `weights`: its size, whether it
- * has both sides, and the price of splitting it. The sums of WEIGHT_RUN edges still fit. */
+/* Scoring adds up three small numbers at once, packed in an edge's `weights`: one for the edge, one
+ * if it has both sides, and the price of splitting it. The sums of WEIGHT_RUN edges still fit. */
 enum {
-    WEIGHT_RUN = 64,
-    SIZE_BITS = 10,
-    PAIR_BITS = 8,
-    PRICE_SHIFT = SIZE_BITS + PAIR_BITS,
+    WEIGHT_RUN = 255,
+    COUNT_BITS = 8,
+    PRICE_SHIFT = 2 * COUNT_BITS,
     PRICE_OF_A_SEG = 16,
     HIGHEST_PRICE = 255,
 };
@@ -54,6 +53,7 @@ typedef struct geometry {
     float on_line;
     plane *planes;
     uint32_t *line_planes; /* NO_PLANE for a line that is passed over. */
+    uint8_t *side_prices;  /* By line, of splitting an edge that has one of its sides. */
 } geometry;
 
 /* Also makes the first set, for the caller to free. Close the geometry even if this fails. */
@@ -76,10 +76,14 @@ static inline kerf_point line_direction(const geometry *self, uint32_t line)
  * with rounded ends, so errors do not pile up with depth. */
 kerf_point line_crossing(const geometry *self, uint32_t line, uint32_t other);
 
-uint32_t edge_weights(const geometry *self, uint32_t line, unsigned sides, bool spent);
+/* What a cut has cost. */
+typedef struct cut_cost {
+    uint32_t splits;
+    uint32_t price; /* With a little more for each vertex that will have to be rounded. */
+} cut_cost;
 
-/* Sorts `set` to the two sides of `line`, and returns how many segs that adds. Each of `parts`
- * needs room for the whole set, and one may be the set's own memory. The order is kept. */
-uint32_t cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set parts[2]);
+/* Sorts `set` to the two sides of `line`. Each of `parts` needs room for the whole set, and one may
+ * be the set's own memory. The order is kept. */
+cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set parts[2]);
 
 #endif

@@ -14,12 +14,19 @@ typedef struct batch {
     int32_t costs[BATCH_SIZE];
 } batch;
 
-/* In segs: the cost is the splits, less the rewards, plus the balance's weight times
- * (R log2 R + L log2 L - N log2 N) / sqrt(N) for the sizes of the two sides and of the whole. */
+/* In a large set, a partition costs its splits for each bit of sorting that it does:
+ *
+ *     (splits + node_price) / (entropy of the two sides + least_gain + pair_reward * pairs / n)
+ *
+ * where pairs are the two-sided edges along it. A ratio needs no tuning to how many splits a map is
+ * prone to. In a small set single splits are what counts, and balance only settles near ties:
+ *
+ *     splits - pair_reward * pairs - along_reward * (edges along it) - balance * right * left */
 typedef struct score_weights {
-    float balance;
-    float pair_reward;  /* For each two-sided edge along the partition. */
-    float along_reward; /* For each edge along it. */
+    bool large;
+    float pair_reward;
+    float node_price, least_gain;
+    float along_reward, balance;
 } score_weights;
 
 /* Fills in the costs. The planes past `count`, up to a whole vector, must be valid numbers too. */

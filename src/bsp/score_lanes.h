@@ -11,14 +11,31 @@ static inline floats log2_roughly(floats value)
 }
 
 typedef struct tally {
-    ints size, pairs, price;
+    ints count, pairs, price;
 } tally;
 
 static inline void add_run(tally *sums, ints packed)
 {
-    sums->size += packed & ((1 << SIZE_BITS) - 1);
-    sums->pairs += packed >> SIZE_BITS & ((1 << PAIR_BITS) - 1);
-    sums->price += packed >> PRICE_SHIFT & ((1 << (32 - PRICE_SHIFT)) - 1);
+    sums->count += packed & WEIGHT_RUN;
+    sums->pairs += packed >> COUNT_BITS & WEIGHT_RUN;
+    sums->price += packed >> PRICE_SHIFT;
+}
+
+typedef struct sorting {
+    floats right, left, along, pairs, splits;
+} sorting;
+
+static inline floats cost_of(sorting sorted, const score_weights *weights)
+{
+    floats right = sorted.right + 0.5f * sorted.along, left = sorted.left + 0.5f * sorted.along;
+    floats reward = sorted.pairs * weights->pair_reward;
+    if (!weights->large)
+        return sorted.splits - reward - sorted.along * weights->along_reward -
+               right * left * weights->balance;
+    floats whole = right + left;
+    floats bits = whole * (log2_roughly(whole) + weights->least_gain) -
+                  right * log2_roughly(right) - left * log2_roughly(left);
+    return (sorted.splits + weights->node_price) * whole / (bits + reward);
 }
 
 static inline ints score_lanes(const geometry *shape, edge_set set, const score_weights *weights,
@@ -46,19 +63,17 @@ static inline ints score_lanes(const geometry *shape, edge_set set, const score_
         add_run(&split, to_both);
         add_run(&all, spread(total));
     }
-    floats pairs = to_floats(all.pairs - right.pairs - left.pairs + split.pairs);
-    floats along = to_floats(all.size - right.size - left.size + split.size);
-    floats on_right = to_floats(right.size) + 0.5f * along;
-    floats on_left = to_floats(left.size) + 0.5f * along;
-    floats whole = to_floats(all.size);
-    floats imbalance = on_right * log2_roughly(on_right) + on_left * log2_roughly(on_left) -
-                       whole * log2_roughly(whole);
-    floats cost = to_floats(split.price) * price_factor * (1.0f / PRICE_OF_A_SEG) -
-                  pairs * weights->pair_reward - along * weights->along_reward +
-                  imbalance * weights->balance;
+    sorting sorted = {
+        .right = to_floats(right.count),
+        .left = to_floats(left.count),
+        .along = to_floats(all.count - right.count - left.count + split.count),
+        .pairs = to_floats(all.pairs - right.pairs - left.pairs + split.pairs),
+        .splits = to_floats(split.price) * price_factor * (1.0f / PRICE_OF_A_SEG),
+    };
     floats nothing = {0};
-    ints rounded = to_ints(lowest(cost * (float)COST_OF_A_SEG, nothing + 0x1p29f));
-    mask divides = greater(to_floats(left.size) + pairs, nothing);
+    ints rounded =
+        to_ints(lowest(cost_of(sorted, weights) * (float)COST_OF_A_SEG, nothing + 0x1p28f));
+    mask divides = greater(sorted.left + sorted.pairs, nothing);
     return choose(divides, rounded, spread(DIVIDES_NOTHING));
 }
 
