@@ -28,7 +28,7 @@ typedef struct render_sector {
     bool sky;
 } render_sector;
 
-/* What the renderer needs of a map, whatever its tree. Doors stand open. Threads may share it. */
+/* What the renderer needs of a map, whatever its tree. Threads may share it. */
 typedef struct render_map {
     const level *map;
     const looks *looks;
@@ -38,9 +38,11 @@ typedef struct render_map {
     angle_tables *angles;
 } render_map;
 
+typedef enum door_state { DOORS_OPEN, DOORS_AS_SAVED } door_state;
+
 /* Keeps both pointers. Free it even if this fails. */
-kerf_status render_map_open(const level *map, const looks *map_looks, render_map *self,
-                            kerf_error *error);
+kerf_status render_map_open(const level *map, const looks *map_looks, door_state doors,
+                            render_map *self, kerf_error *error);
 void render_map_close(render_map *self);
 
 typedef struct render_seg {

@@ -129,8 +129,8 @@ static void number_planes(render_map *self, key_numbers *flats, key_numbers *pla
     self->plane_count = planes->count;
 }
 
-kerf_status render_map_open(const level *map, const looks *map_looks, render_map *self,
-                            kerf_error *error)
+kerf_status render_map_open(const level *map, const looks *map_looks, door_state doors,
+                            render_map *self, kerf_error *error)
 {
     const kerf_host *host = map->host;
     *self = (render_map){.map = map, .looks = map_looks};
@@ -142,7 +142,8 @@ kerf_status render_map_open(const level *map, const looks *map_looks, render_map
     bool allocated = self->sectors && self->moves && self->angles && slots;
     if (allocated) {
         angle_tables_fill(self->angles);
-        find_movers(self);
+        if (doors == DOORS_OPEN)
+            find_movers(self);
         open_doors(self);
         number_planes(self, &(key_numbers){slots, size}, &(key_numbers){slots + size, size});
     }

@@ -1,3 +1,4 @@
+#include "doom/effects.h"
 #include "doom/source.h"
 #include "verify/checks.h"
 
@@ -124,9 +125,11 @@ static void check_map(void *context, size_t index, uint32_t worker)
     level map;
     line_grid grid = {0};
     kerf_status status = level_read(host, chosen->map, &map, error);
-    if (status == KERF_OK)
+    if (status == KERF_OK) {
+        effects_find(&map);
         status = line_grid_build(&map, &grid) ? check_level(job, &grid, index, worker)
                                               : FAIL_NO_MEMORY(error);
+    }
     error->status = status;
     line_grid_free(&grid);
     level_free(&map);
@@ -187,6 +190,7 @@ kerf_status kerf_check(const kerf_host *host, const void *file, size_t size,
     if (!job.owned)
         return FAIL_NO_MEMORY(error);
     job.owned->host = resolved;
+    job.owned->host.report = NULL; /* All that there is to say goes in the report. */
     sized_struct_read(&job.options, sizeof job.options, options);
     kerf_status status = check_file(&job, (byte_span){file, size}, error);
     source_close(&job.input);

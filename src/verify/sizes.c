@@ -35,6 +35,8 @@ void check_sizes(const line_grid *grid, const kerf_bsp *tree, findings *found)
     const level *map = grid->map;
     if (map->map->format == MAP_UDMF)
         return;
+    if (tree && tree->closed) /* Only ports read GL nodes. */
+        tree = NULL;
     kerf_box extent = grid->extent;
     kerf_point middle = {(extent.least.x + extent.most.x) / 2,
                          (extent.least.y + extent.most.y) / 2};

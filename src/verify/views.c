@@ -19,10 +19,31 @@ _Static_assert((int)VISPLANES == KERF_VISPLANES && (int)DRAWSEGS == KERF_DRAWSEG
                    (int)OPENINGS == KERF_OPENINGS && (int)SOLIDSEGS == KERF_SOLIDSEGS,
                "the walk and the public header number the tables alike");
 
-/* `over` has room for every spot. */
-static void report_overflows(const survey *seen, int table, const survey_spot **over,
+typedef struct view_check {
+    looks map_looks;
+    render_map map, as_saved;
+    render_tree tree;
+    renderer *saved_eye;
+    survey seen;
+} view_check;
+
+/* The survey opens every door at once, which play may never do. */
+static bool needs_open_doors(const view_check *self, const survey_spot *spot, int table,
                              findings *found)
 {
+    if (!renderer_stand(self->saved_eye, &self->tree, spot->place, spot->sector)) {
+        found->failed = true;
+        return false;
+    }
+    return render_frame(self->saved_eye, spot->degrees[table], NULL).used[table] <=
+           render_limit(table);
+}
+
+/* `over` has room for every spot. */
+static void report_overflows(const view_check *self, int table, const survey_spot **over,
+                             findings *found)
+{
+    const survey *seen = &self->seen;
     size_t count = 0;
     for (size_t i = 0; i < seen->spots.count; i++) {
         if (seen->spots.items[i].most.used[table] > render_limit(table))
@@ -40,19 +61,22 @@ static void report_overflows(const survey *seen, int table, const survey_spot **
         kerf_finding finding =
             finding_at((kerf_finding_kind)(KERF_FINDING_VISPLANES + table), worst->place);
         finding.sector = worst->sector;
-        findings_add(
-            found, WARNING, finding,
-            "from " PLACE " in sector %" PRIu32 ", facing %d degrees, a frame needs %" PRIu32
-            " %s, past the original engine's %" PRIu32 " (%zu spot%s nearby). %s.",
-            XY(worst->place), worst->sector, worst->degrees[table], worst->most.used[table],
-            TABLES[table].noun, render_limit(table), count - elsewhere,
-            count - elsewhere == 1 ? " overflows" : "s overflow", TABLES[table].effect);
+        size_t here = count - elsewhere;
+        findings_add(found, WARNING, finding,
+                     "from " PLACE " in sector %" PRIu32
+                     ", facing %d degrees%s, a frame needs %" PRIu32
+                     " %s, past the original engine's %" PRIu32 "; %zu spot%s here overflow%s. %s.",
+                     XY(worst->place), worst->sector, worst->degrees[table],
+                     needs_open_doors(self, worst, table, found) ? " with doors open" : "",
+                     worst->most.used[table], TABLES[table].noun, render_limit(table), here,
+                     here == 1 ? "" : "s", here == 1 ? "s" : "", TABLES[table].effect);
         count = elsewhere;
     }
 }
 
-static void publish(const survey *seen, kerf_render_survey *result, findings *found)
+static void publish(const view_check *self, kerf_render_survey *result, findings *found)
 {
+    const survey *seen = &self->seen;
     size_t count = seen->spots.count;
     kerf_render_spot *spots = findings_scratch(found, count, sizeof *spots);
     const survey_spot **over = findings_scratch(found, count, sizeof(const survey_spot *));
@@ -67,23 +91,20 @@ static void publish(const survey *seen, kerf_render_survey *result, findings *fo
             spots[i].most[table] = spot->most.used[table];
             spots[i].degrees[table] = spot->degrees[table];
         }
-        report_overflows(seen, table, over, found);
+        report_overflows(self, table, over, found);
     }
     memory_free(found->host, (void *)over);
 }
-
-typedef struct view_check {
-    looks map_looks;
-    render_map map;
-    render_tree tree;
-    survey seen;
-} view_check;
 
 static kerf_status look(view_check *self, const level *map, const kerf_bsp *tree, survey_crew crew,
                         kerf_error *error)
 {
     TRY(looks_read(map, &self->map_looks, error));
-    TRY(render_map_open(map, &self->map_looks, &self->map, error));
+    TRY(render_map_open(map, &self->map_looks, DOORS_OPEN, &self->map, error));
+    TRY(render_map_open(map, &self->map_looks, DOORS_AS_SAVED, &self->as_saved, error));
+    self->saved_eye = renderer_new(&self->as_saved);
+    if (!self->saved_eye)
+        return FAIL_NO_MEMORY(error);
     TRY(render_tree_open(&self->map, tree, &self->tree, error));
     TRY(survey_find_spots(&self->seen, &self->tree, error));
     return survey_look(&self->seen, &self->tree, RENDER_TABLES, crew, error);
@@ -96,9 +117,11 @@ kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing
         .seen = {.host = map->host, .spacing = spacing ? spacing : DEFAULT_SPACING}};
     kerf_status status = look(&check, map, tree, crew, error);
     if (status == KERF_OK)
-        publish(&check.seen, result, found);
+        publish(&check, result, found);
     survey_free(&check.seen);
     render_tree_close(&check.tree);
+    renderer_free(check.saved_eye);
+    render_map_close(&check.as_saved);
     render_map_close(&check.map);
     looks_free(&check.map_looks);
     return status;
