@@ -5,6 +5,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     deflate.c
     effects.c
     job_messages.c
+    favour_visplanes.c
     level.c
     level_binary.c
     level_plan.c
@@ -42,6 +43,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     tree_reduce.c
     tree_write.c
     tree_write_nodes.c
+    tree_vary.c
     udmf.c
     wad.c
     wad_write.c

@@ -1,6 +1,7 @@
 #include "doom/map_nodes.h"
 
 #include "doom/effects.h"
+#include "doom/favour_visplanes.h"
 #include "doom/level_plan.h"
 #include "doom/review.h"
 #include "doom/tree_figures.h"
@@ -224,6 +225,28 @@ static kerf_status store_tree(map_job *job, const level *map, const kerf_bsp *tr
     return KERF_OK;
 }
 
+/* Builds, then searches on under the same picks. */
+static kerf_status build_for_visplanes(map_job *job, const level *map, bsp_request request,
+                                       kerf_bsp **tree)
+{
+    enum { PARTS_OF_WORK = 10 }; /* The first build is one of them. */
+    uint64_t stage_work = job->stage_work;
+    job->stage_work /= PARTS_OF_WORK;
+    TRY(picks_build(&job->host, &job->run->picks, job->source, request, tree, &job->error));
+    job->stage_work = stage_work;
+    kerf_host silent = job->host;
+    silent.report = NULL;
+    map_picks picked;
+    kerf_status status =
+        picks_match(&silent, &job->run->picks, job->source, &request.plan, &picked, &job->error);
+    request.picks = picked.picks;
+    request.pick_count = picked.count;
+    if (status == KERF_OK)
+        status = favour_visplanes(map, &request, tree, &job->error);
+    map_picks_free(&picked);
+    return status;
+}
+
 static kerf_status build_tree(map_job *job, const level *map, bool closed, kerf_bsp **tree)
 {
     const kerf_nodes_options *options = &job->run->options;
@@ -236,7 +259,10 @@ static kerf_status build_tree(map_job *job, const level *map, bool closed, kerf_
     kerf_status status = level_plan_open(map, wanted, !options->no_polyobjects, &plan, &job->error);
     plan.request.pool = job->run->pool;
     plan.request.worker = job->worker;
-    if (status == KERF_OK)
+    if (status == KERF_OK && wanted.effort == KERF_EFFORT_BEST &&
+        wanted.favour == KERF_FAVOUR_VISPLANES)
+        status = build_for_visplanes(job, map, plan.request, tree);
+    else if (status == KERF_OK)
         status =
             picks_build(&job->host, &job->run->picks, job->source, plan.request, tree, &job->error);
     if (status == KERF_OK) {
