@@ -1,18 +1,23 @@
 #include "commands.h"
+#include "common/point_argument.h"
 #include "scene_file.h"
 
 static const char HELP[] =
     "usage: kerf scene convert IN -o OUT.niff|.glb|.gltf|.obj [OPTIONS]\n"
     "\n"
-    "IN is NIFF, glTF, OBJ, FBX, COLLADA or anything else that Assimp reads, or a Doom WAD. It is\n"
-    "recognised by its content. Whatever is approximated or dropped is reported.\n"
+    "IN is NIFF, glTF, OBJ, FBX, COLLADA or anything else that Assimp reads, a Doom WAD or a\n"
+    "terrain store. It is recognised by its content. What is approximated or dropped is reported.\n"
     "\n"
     "  -o, --output OUT           the file to write; its extension chooses the format\n"
     "      --scale FACTOR         multiply every length\n"
     "      --shrink-textures      halve each texture until it fits the console's 4 KB\n"
     "      --quantize 16|256      give each texture a palette of so many colours\n"
     "      --no-extras            neither write nor read NIFF's data in glTF's "
-    "extras\n" SCENE_FILE_HELP "\n"
+    "extras\n" SCENE_FILE_HELP "      --eye X,Y,Z            of a terrain, where it is seen from\n"
+    "      --at X,Y,Z             and the point that is looked at\n"
+    "      --pixels P             the greatest error on the screen (default 2)\n"
+    "      --no-cull              also keep what is out of sight\n"
+    "\n"
     "An object becomes a Coll if its name has the word 'coll', as in 'Floor-coll' or\n"
     "'Hull.coll.box.only', or if it has a custom property 'coll', such as 'sphere'. The kinds are\n"
     "terrain (the default), sphere, box, cylinder, circle and point; 'only' hides the mesh.\n"
@@ -20,37 +25,48 @@ static const char HELP[] =
     "examples:\n"
     "  kerf scene convert old.niff -o old.glb\n"
     "  kerf scene convert level.glb -o level.niff --scale 10 --shrink-textures --quantize 16\n"
-    "  kerf scene convert castle.wad --map MAP01 --iwad freedoom2.wad -o castle.glb\n";
+    "  kerf scene convert castle.wad --map MAP01 --iwad freedoom2.wad -o castle.glb\n"
+    "  kerf scene convert hills.store --eye 0,-3000,2500 --at 0,0,900 -o hills.niff\n";
 
 typedef struct request {
     const char *input, *output;
     double scale;
     scene_file_options file;
     kerf_fit_options fit;
+    kerf_terrain_camera view;
+    bool has_eye, has_at;
 } request;
 
 static request read_request(char **words)
 {
-    enum { SCALE = FIRST_LONG_OPTION, SHRINK, QUANTIZE, NO_EXTRAS };
+    enum { SCALE = FIRST_LONG_OPTION, SHRINK, QUANTIZE, NO_EXTRAS, EYE, AT, PIXELS, NO_CULL };
     static const option options[] = {{'o', "output", true},
                                      {SCALE, "scale", true},
                                      {SHRINK, "shrink-textures", false},
                                      {QUANTIZE, "quantize", true},
                                      {QUANTIZE, "quantise", true},
                                      {NO_EXTRAS, "no-extras", false},
+                                     {EYE, "eye", true},
+                                     {AT, "at", true},
+                                     {PIXELS, "pixels", true},
+                                     {NO_CULL, "no-cull", false},
                                      SCENE_FILE_OPTIONS,
                                      {0}};
     static const char *const palettes[] = {"16", "256", NULL};
     arguments line = {"kerf scene convert", HELP, options, words};
-    request asked = {.scale = 1, .fit = {sizeof asked.fit}};
+    request asked = {.scale = 1, .fit = {sizeof asked.fit}, .view = {sizeof asked.view}};
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
         switch (id) {
         case ARGUMENT_OPERAND: argument_sole_operand(&line, &asked.input); break;
         case 'o': asked.output = line.value; break;
-        case SCALE: asked.scale = argument_number(&line); break;
+        case SCALE: asked.scale = argument_positive(&line, false); break;
         case SHRINK: asked.fit.shrink_textures = true; break;
         case QUANTIZE: asked.fit.colors = argument_choice(&line, palettes) ? 256 : 16; break;
         case NO_EXTRAS: asked.file.no_extras = true; break;
+        case EYE: asked.view.eye = argument_point(&line), asked.has_eye = true; break;
+        case AT: asked.view.at = argument_point(&line), asked.has_at = true; break;
+        case PIXELS: asked.view.pixels = argument_positive(&line, false); break;
+        case NO_CULL: asked.view.no_cull = true; break;
         default: scene_file_option(&line, id, &asked.file);
         }
     }
@@ -60,13 +76,14 @@ static request read_request(char **words)
         usage_error(&line, "name the output with -o");
     if (kerf_scene_format_of(asked.output) == KERF_SCENE_UNKNOWN)
         usage_error(&line, "the output's name must end in .niff, .glb, .gltf or .obj");
-    if (asked.scale <= 0)
-        usage_error(&line, "--scale must be above 0");
+    if (asked.has_eye != asked.has_at)
+        usage_error(&line, "--eye and --at go together");
     return asked;
 }
 
 static kerf_status convert(console *terminal, request *asked, kerf_scene **scene, kerf_error *error)
 {
+    asked->file.view = asked->has_eye ? &asked->view : NULL;
     TRY(scene_file_load(terminal, asked->input, &asked->file, scene, error));
     if (asked->scale != 1)
         TRY(kerf_scene_scale(*scene, asked->scale, error));

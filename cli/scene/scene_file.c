@@ -15,20 +15,61 @@ bool scene_file_option(const arguments *line, int id, scene_file_options *option
     }
 }
 
+static kerf_status load_level(const kerf_host *host, byte_span file,
+                              const scene_file_options *options, kerf_scene **scene,
+                              kerf_error *error)
+{
+    input_file iwad = {0};
+    if (options->iwad)
+        TRY(input_file_open(host, options->iwad, UINT32_MAX, &iwad, error));
+    kerf_level_options level = {sizeof level, options->map, iwad.bytes.data, iwad.bytes.size};
+    kerf_status status = kerf_scene_from_level(host, file.data, file.size, &level, scene, error);
+    input_file_close(&iwad);
+    return status;
+}
+
+static kerf_status load_terrain(const kerf_host *host, const char *path,
+                                const scene_file_options *options, kerf_scene **scene,
+                                kerf_error *error)
+{
+    if (!options->view)
+        return FAIL(
+            error, KERF_ERROR_ARGUMENT,
+            "this is a terrain; 'kerf scene convert' makes a scene of it, given --eye and --at");
+    kerf_terrain *terrain;
+    TRY(kerf_terrain_open(host, path, &terrain, error));
+    kerf_status status = kerf_scene_from_terrain(host, terrain, options->view, scene, error);
+    kerf_terrain_close(terrain);
+    return status;
+}
+
+static kerf_status load(const kerf_host *host, const char *path, byte_span file,
+                        const scene_file_options *options, kerf_scene **scene, kerf_error *error)
+{
+    if (kerf_level_recognize(host, file.data, file.size))
+        return load_level(host, file, options, scene, error);
+    if (options->map || options->iwad)
+        host_report(host, KERF_WARNING, "--map and --iwad are ignored, as this is not a WAD");
+    if (kerf_terrain_is_store(file.data, file.size))
+        return load_terrain(host, path, options, scene, error);
+    kerf_import_options importing = {sizeof importing, path, options->allow_outside_paths,
+                                     options->clip, options->no_extras};
+    return kerf_scene_import(host, file.data, file.size, &importing, scene, error);
+}
+
 kerf_status scene_file_load(console *terminal, const char *path, scene_file_options *options,
                             kerf_scene **scene, kerf_error *error)
 {
+    /* Only a terrain store can be so large, and it is not read whole. */
+    const uint64_t size_limit = 1ull << 40;
     scene_file_options defaults = {0};
     options = options ? options : &defaults;
     terminal->subject = path;
     *scene = NULL;
     input_file file;
-    TRY(input_file_open(&terminal->host, path, UINT32_MAX, &file, error));
+    TRY(input_file_open(&terminal->host, path, size_limit, &file, error));
     options->was_niff = kerf_niff_recognize(file.bytes.data, file.bytes.size);
-    kerf_import_options importing = {sizeof importing, path, options->allow_outside_paths,
-                                     options->clip, options->no_extras};
-    kerf_status status = kerf_scene_import(&terminal->host, file.bytes.data, file.bytes.size,
-                                           &importing, scene, error);
+    kerf_status status = load(&terminal->host, path, file.bytes, options, scene, error);
     input_file_close(&file);
     return status;
 }

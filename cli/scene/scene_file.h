@@ -5,11 +5,13 @@
 #include "common/arguments.h"
 #include "common/console.h"
 
+#include <kerf/bridge.h>
 #include <kerf/import.h>
 
 /* All zeros gives the defaults. */
 typedef struct scene_file_options {
-    const char *map, *iwad; /* For a Doom WAD. */
+    const char *map, *iwad;          /* For a Doom WAD. */
+    const kerf_terrain_camera *view; /* For a terrain store. */
     const char *clip;
     bool allow_outside_paths;
     bool no_extras;

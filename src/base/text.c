@@ -36,7 +36,7 @@ uint32_t text_next_code_point(const char **text)
     return code;
 }
 
-static void put_code_point(buffer *out, uint32_t code)
+void text_put_code_point(buffer *out, uint32_t code)
 {
     int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     buffer_u8(out, trailing ? (0xFF80u >> trailing) | code >> (6 * trailing) : code);
@@ -60,7 +60,7 @@ void text_put_json(buffer *out, const char *text)
         else if (is_control(code) || code == '<')
             buffer_printf(out, "\\u%04x", (unsigned)code);
         else
-            put_code_point(out, code);
+            text_put_code_point(out, code);
     }
     buffer_u8(out, '"');
 }
@@ -90,7 +90,7 @@ void text_put_markup(buffer *out, const char *text)
         if (code < 0x80 && strchr("<>&\"'", (int)code))
             buffer_printf(out, "&#%u;", (unsigned)code);
         else
-            put_code_point(out, is_control(code) ? '?' : code);
+            text_put_code_point(out, is_control(code) ? '?' : code);
     }
 }
 
@@ -98,7 +98,7 @@ void text_put_printable(buffer *out, const char *text)
 {
     while (*text) {
         uint32_t code = text_next_code_point(&text);
-        put_code_point(out, is_control(code) ? '?' : code);
+        text_put_code_point(out, is_control(code) ? '?' : code);
     }
 }
 

@@ -66,8 +66,12 @@ static kerf_status parse_json(byte_span file, byte_span json, cJSON **root, kerf
 
 static bool is_known_extension(const char *name)
 {
-    static const char *const known[] = {"EXT_texture_webp", "KHR_lights_punctual",
-                                        "KHR_mesh_quantization", "KHR_texture_transform",
+    static const char *const known[] = {"EXT_texture_webp",
+                                        "KHR_lights_punctual",
+                                        "KHR_mesh_quantization",
+                                        "KHR_technique_webgl",
+                                        "KHR_techniques_webgl",
+                                        "KHR_texture_transform",
                                         "MSFT_lod"};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (strcmp(name, known[i]) == 0)

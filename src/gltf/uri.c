@@ -4,19 +4,6 @@
 
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-void base64_encode(buffer *out, byte_span bytes)
-{
-    uint8_t *at = buffer_extend(out, (bytes.size + 2) / 3 * 4);
-    for (size_t i = 0; at && i < bytes.size; i += 3) {
-        size_t count = MIN(bytes.size - i, 3);
-        uint32_t bits = 0;
-        for (size_t k = 0; k < count; k++)
-            bits |= (uint32_t)bytes.data[i + k] << (16 - 8 * k);
-        for (size_t k = 0; k < 4; k++)
-            *at++ = k <= count ? (uint8_t)DIGITS[bits >> (18 - 6 * k) & 63] : '=';
-    }
-}
-
 bool base64_decode(buffer *out, const char *text)
 {
     uint8_t values[256] = {['-'] = 63, ['_'] = 64}; /* From 1. */

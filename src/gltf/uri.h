@@ -1,10 +1,8 @@
-/* The two encodings inside glTF's URIs (RFC 4648 and RFC 3986). */
+/* Decoding what is inside glTF's URIs (RFC 4648 and RFC 3986). */
 #ifndef KERF_GLTF_URI_H
 #define KERF_GLTF_URI_H
 
 #include "base/buffer.h"
-
-void base64_encode(buffer *out, byte_span bytes);
 
 /* Takes either alphabet and skips white space. False for any other character. */
 bool base64_decode(buffer *out, const char *text);

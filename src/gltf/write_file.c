@@ -1,6 +1,6 @@
 /* The top of the JSON, the binary buffer, and the container around both. */
+#include "base/text.h"
 #include "geom/glb.h"
-#include "gltf/uri.h"
 #include "gltf/writer.h"
 
 #include <inttypes.h>
@@ -50,7 +50,7 @@ static void put_scene(model *source, buffer *out)
     if (source->residue.size > 0) {
         put_key(out, "extras");
         buffer_text(out, "{\"niff\":\"");
-        base64_encode(out, source->residue);
+        text_put_base64(out, source->residue);
         buffer_text(out, "\"}");
     }
     buffer_text(out, "}]");
@@ -87,7 +87,7 @@ static void put_buffer(const writer *self, buffer *out, bool as_text)
         buffer_text(out, ",\"uri\":\"data:application/octet-stream;base64,");
         if (binary) {
             copy_pieces(self, binary);
-            base64_encode(out, (byte_span){binary, (size_t)self->binary_size});
+            text_put_base64(out, (byte_span){binary, (size_t)self->binary_size});
         }
         buffer_u8(out, '"');
         memory_free(out->host, binary);
@@ -123,7 +123,7 @@ kerf_status gltf_write_model(model *source, bool as_text, kerf_bytes *file, kerf
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         lists[i].items->text.host = source->host;
     write_meshes(&self);
-    write_nodes(&self);
+    write_hierarchy(&self);
     kerf_status status = write_materials(&self, error);
 
     buffer json = {.host = source->host};

@@ -146,7 +146,7 @@ static void write_tree(writer *self)
     }
 }
 
-void write_nodes(writer *self)
+void write_hierarchy(writer *self)
 {
     const model *source = self->model;
     for (size_t i = 0; i < source->cameras.count; i++)

@@ -55,6 +55,6 @@ uint32_t add_integers(writer *self, const uint32_t *values, size_t count, uint32
 kerf_status write_materials(writer *self, kerf_error *error);
 void write_meshes(writer *self);
 /* With their cameras, lights, skins and clips. */
-void write_nodes(writer *self);
+void write_hierarchy(writer *self);
 
 #endif

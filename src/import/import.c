@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "import/foreign.h"
 #include "import/obj.h"
+#include "import/plain_text.h"
 
 #include <assimp/cimport.h>
 #include <kerf/import.h>
@@ -77,8 +78,13 @@ static kerf_status import_foreign(byte_span file, const char *extension, const f
 {
     model source = {.host = beside->host};
     losses lost = {0};
-    kerf_status status =
-        foreign_read(file, options->path, extension, beside, &source, &lost, error);
+    buffer scratch = {.host = source.host};
+    if (strcmp(extension, "dae") == 0)
+        file = xml_trimmed(file, &scratch);
+    kerf_status status = scratch.failed ? FAIL_NO_MEMORY(error)
+                                        : foreign_read(file, options->path, extension, beside,
+                                                       &source, &lost, error);
+    buffer_free(&scratch);
     if (status == KERF_OK)
         status = build_scene(&source, options->clip, &lost, scene, error);
     model_free(&source);
@@ -97,8 +103,11 @@ static kerf_status import_gltf(byte_span file, neighbours *files,
     input_file_close(&files->last);
     if (status == KERF_OK || !unsupported)
         return status;
-    return import_foreign(file, span_starts_with(file, "glTF", 4) ? "glb" : "gltf", &files->folder,
-                          options, scene, error);
+    /* If Assimp cannot read it either, the first error is the clearer. */
+    const char *extension = span_starts_with(file, "glTF", 4) ? "glb" : "gltf";
+    return import_foreign(file, extension, &files->folder, options, scene, NULL) == KERF_OK
+               ? KERF_OK
+               : status;
 }
 
 kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t size,
@@ -109,19 +118,24 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
     kerf_import_options own;
     sized_struct_read(&own, sizeof own, options);
     *scene = NULL;
-    if (size == 0)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
     if (kerf_niff_recognize(data, size))
         return kerf_niff_read(&own_host, data, size, scene, error);
     neighbours files = {0};
     folder_open(&files.folder, &own_host, own.path, own.allow_outside_paths);
-    byte_span file = {data, size};
-    if (gltf_recognize(file))
-        return import_gltf(file, &files, &own, scene, error);
-    if (span_starts_with(file, "\xEF\xBB\xBF", 3)) /* Assimp would lose an OBJ's first line. */
-        file = (byte_span){file.data + 3, file.size - 3};
-    return import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,
-                          error);
+    buffer scratch = {.host = &own_host};
+    byte_span file = text_as_utf8((byte_span){data, size}, &scratch);
+    kerf_status status;
+    if (scratch.failed)
+        status = FAIL_NO_MEMORY(error);
+    else if (file.size == 0)
+        status = FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
+    else if (gltf_recognize(file))
+        status = import_gltf(file, &files, &own, scene, error);
+    else
+        status = import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,
+                                error);
+    buffer_free(&scratch);
+    return status;
 }
 
 kerf_scene_format kerf_scene_format_of(const char *path)

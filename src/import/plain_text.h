@@ -1,0 +1,14 @@
+/* Text files as their readers want them, however an editor saved them. */
+#ifndef KERF_IMPORT_PLAIN_TEXT_H
+#define KERF_IMPORT_PLAIN_TEXT_H
+
+#include "base/buffer.h"
+
+/* With no byte order mark, and in UTF-8 if that said UTF-16. The result lies in `file` or in the
+ * empty `scratch`, which may have failed. */
+byte_span text_as_utf8(byte_span file, buffer *scratch);
+
+/* Without the blanks that follow a tag, at which Assimp's COLLADA reader can stop. */
+byte_span xml_trimmed(byte_span file, buffer *scratch);
+
+#endif
