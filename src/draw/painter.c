@@ -13,7 +13,7 @@ static const char VERTEX_SHADER[] =
     "uniform mat4 projection;\n"
     "uniform mat4x3 to_view;\n"
     "uniform mat3 normal_to_view;\n"
-    "uniform float morph_weights[8];\n"
+    "uniform float morph_weights[8], depth_scale;\n"
     "out vec3 place, facing;\n"
     "out vec2 texel;\n"
     "out vec4 tint;\n"
@@ -23,6 +23,7 @@ static const char VERTEX_SHADER[] =
     "    texel = uv;\n"
     "    tint = color;\n"
     "    gl_Position = projection * vec4(place, 1);\n"
+    "    gl_Position.z *= depth_scale;\n"
     "}\n";
 
 static const char FRAGMENT_SHADER[] =
@@ -64,11 +65,16 @@ enum {
     LIGHT_COUNT,
     LIT,
     ALPHA_CUTOFF,
+    DEPTH_SCALE,
 };
 static const char *const UNIFORMS[] = {
-    "projection",   "to_view", "normal_to_view", "morph_weights", "base_color", "haze",
-    "light_places", "ambient", "light_colors",   "light_count",   "lit",        "alpha_cutoff",
+    "projection", "to_view",      "normal_to_view", "morph_weights", "base_color",
+    "haze",       "light_places", "ambient",        "light_colors",  "light_count",
+    "lit",        "alpha_cutoff", "depth_scale",
 };
+
+/* Brings edges in front of their triangles. Polygon offset is unreliable with a depth of floats. */
+static const float WIREFRAME_DEPTH_SCALE = 1.01f;
 
 static kerf_status add_shader(GLuint program, GLenum kind, const char *source, kerf_error *error)
 {
@@ -166,8 +172,7 @@ void painter_begin(painter *self, const draw_setting *setting)
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_TRUE);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    glEnable(GL_POLYGON_OFFSET_LINE);
-    glPolygonOffset(1, 4);
+
     glClearColor(background[0], background[1], background[2], 1);
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -203,6 +208,7 @@ static void set_material(const painter *self, const draw_material *material)
 {
     glUniform4fv(self->uniforms[BASE_COLOR], 1, material->color);
     glUniform1f(self->uniforms[ALPHA_CUTOFF], material->alpha_cutoff);
+    glUniform1f(self->uniforms[DEPTH_SCALE], material->wireframe ? WIREFRAME_DEPTH_SCALE : 1);
     glUniform1i(self->uniforms[LIT], material->lit);
     glUniform1fv(self->uniforms[MORPH_WEIGHTS], MORPH_GROUPS, material->morph_weights);
     glBindTexture(GL_TEXTURE_2D, material->texture ? material->texture : self->white);
