@@ -160,6 +160,10 @@ static kerf_status run_survey(survey *self, sight_rounding rounding, task_pool *
     TRY((kerf_status)atomic_load(&self->status));
     memcpy(self->table->zone_of, self->zones.leader, self->map->sector_count * sizeof(uint32_t));
     sight_table_spread(self->table, self->table->zone_of);
+    for (size_t i = 0; i < self->zones.claims.count; i++) {
+        zone_claim claim = self->zones.claims.items[i];
+        sight_table_lend(self->table, claim.zone, claim.sector);
+    }
     return KERF_OK;
 }
 

@@ -36,10 +36,15 @@ static void copy_sector(sight_table *self, uint32_t from, uint32_t to, bool addi
         sight_set(self, i, to, sight_sees(self, i, from) || (adding && sight_sees(self, i, to)));
 }
 
+void sight_table_lend(sight_table *self, uint32_t from, uint32_t to)
+{
+    copy_sector(self, from, to, true);
+}
+
 void sight_table_gather(sight_table *self, const uint32_t *leader)
 {
     for (uint32_t i = 0; i < self->sector_count; i++)
-        copy_sector(self, i, leader[i], true);
+        sight_table_lend(self, i, leader[i]);
 }
 
 void sight_table_spread(sight_table *self, const uint32_t *leader)

@@ -20,6 +20,9 @@ typedef struct sight_table {
 bool sight_table_open(sight_table *self, const kerf_host *host, uint32_t sector_count);
 void sight_table_free(sight_table *self);
 
+/* Lets `to` see, and be seen by, all that `from` does. */
+void sight_table_lend(sight_table *self, uint32_t from, uint32_t to);
+
 /* Gives each leader all that its members see, and are seen by. A leader is its own leader. */
 void sight_table_gather(sight_table *self, const uint32_t *leader);
 

@@ -221,61 +221,75 @@ static bool join_cells(finder *self, uint32_t child, const ancestor *above)
            join_cells(self, node->child[1], &(ancestor){above, node, 1});
 }
 
-/* Gives the cells beside an edge to the sectors that its sides name. With `outside`, gives instead
- * those behind a wall to the sector in front of it, unless they are void or outside the map. */
-static bool claim_beside(finder *self, const sight_node *node, const sight_edge *edge,
-                         const bool *outside)
+static bool trace_beside(finder *self, const sight_node *node, const sight_edge *edge, int side)
+{
+    int reversed = point_dot(node->direction, point_minus(edge->to, edge->from)) < 0;
+    return sight_tree_trace(&self->zones->tree, node->child[side ^ reversed],
+                            side ? edge->to : edge->from, side ? edge->from : edge->to,
+                            self->spans);
+}
+
+/* Unites the cells beside an edge with the sectors that its sides name. Where it has no side, its
+ * other sector claims them; for now, the claim holds the cell. */
+static bool name_cells(finder *self, const sight_node *node, const sight_edge *edge)
 {
     sight_zones *zones = self->zones;
     const uint32_t *sector = zones->map->lines.items[edge->owner].sector;
-    uint32_t cells = zones->map->sector_count;
-    int reversed = point_dot(node->direction, point_minus(edge->to, edge->from)) < 0;
     for (int side = 0; side < 2; side++) {
-        if ((sector[side] == KERF_NONE) != (outside != NULL))
-            continue;
-        if (!sight_tree_trace(&zones->tree, node->child[side ^ reversed],
-                              side ? edge->to : edge->from, side ? edge->from : edge->to,
-                              self->spans))
+        if (!trace_beside(self, node, edge, side))
             return false;
         for (size_t i = 0; i < self->spans->count; i++) {
-            uint32_t cell = self->spans->items[i].cell;
+            uint32_t cell = zones->map->sector_count + self->spans->items[i].cell;
             if (!is_border(&self->spans->items[i]))
                 continue;
-            if (!outside)
-                unite(zones->leader, cells + cell, sector[side]);
-            else if (!outside[cell] && leader_of(zones->leader, cells + cell) < cells)
-                unite(zones->leader, cells + cell, sector[!side]);
-        }
-    }
-    return true;
-}
-
-static bool claim_cells(finder *self, const bool *outside)
-{
-    const sight_tree *tree = &self->zones->tree;
-    for (size_t i = 0; i < tree->nodes.count; i++) {
-        const sight_node *node = &tree->nodes.items[i];
-        for (uint32_t j = 0; j < node->edge_count; j++) {
-            if (!claim_beside(self, node, &tree->edges.items[node->first_edge + j], outside))
+            if (sector[side] != KERF_NONE)
+                unite(zones->leader, cell, sector[side]);
+            else if (!ARRAY_PUSH(self->host, &zones->claims, (zone_claim){cell, sector[!side]}))
                 return false;
         }
     }
     return true;
 }
 
-static bool unite_all(finder *self, bool *outside)
+static bool unite_all(finder *self)
 {
-    sight_zones *zones = self->zones;
-    uint32_t cells = zones->map->sector_count, cell_count = 2 * (uint32_t)zones->tree.nodes.count;
-    kerf_box box = zones->tree.nodes.items[0].box;
+    const sight_tree *tree = &self->zones->tree;
+    kerf_box box = tree->nodes.items[0].box;
     self->world = (kerf_box){{box.least.x - 2, box.least.y - 2}, {box.most.x + 2, box.most.y + 2}};
-    if (!join_cells(self, 0, NULL))
-        return false;
-    kerf_point beyond = {box.least.x - 1, box.least.y - 1};
-    uint32_t around = leader_of(zones->leader, cells + sight_tree_cell_at(&zones->tree, beyond));
-    for (uint32_t i = 0; i < cell_count; i++)
-        outside[i] = leader_of(zones->leader, cells + i) == around;
-    return claim_cells(self, NULL) && claim_cells(self, outside);
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const sight_node *node = &tree->nodes.items[i];
+        for (uint32_t j = 0; j < node->edge_count; j++) {
+            if (!name_cells(self, node, &tree->edges.items[node->first_edge + j]))
+                return false;
+        }
+    }
+    return tree->edges.count == 0 || join_cells(self, 0, NULL);
+}
+
+static int compare_claims(const void *first, const void *second)
+{
+    const zone_claim *a = first, *b = second;
+    return a->zone != b->zone ? (a->zone > b->zone ? 1 : -1)
+                              : (a->sector > b->sector) - (a->sector < b->sector);
+}
+
+/* Drops the claims to the void, which in a sound map are all, and those made twice. */
+static void settle_claims(sight_zones *self)
+{
+    zone_claim *claims = self->claims.items;
+    size_t count = 0;
+    for (size_t i = 0; i < self->claims.count; i++) {
+        zone_claim claim = {self->leader[claims[i].zone], claims[i].sector};
+        if (claim.zone < self->map->sector_count && claim.zone != self->leader[claim.sector])
+            claims[count++] = claim;
+    }
+    if (count)
+        qsort(claims, count, sizeof *claims, compare_claims);
+    self->claims.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || compare_claims(&claims[i], &claims[i + 1]) != 0)
+            claims[self->claims.count++] = claims[i];
+    }
 }
 
 kerf_status sight_zones_find(const level *map, sight_zones *self)
@@ -292,15 +306,15 @@ kerf_status sight_zones_find(const level *map, sight_zones *self)
 
     uint32_t members = map->sector_count + 2 * (uint32_t)self->tree.nodes.count;
     self->leader = memory_allocate(map->host, members, sizeof *self->leader);
-    bool *outside = memory_allocate(map->host, members, sizeof *outside);
-    bool ok = self->leader && outside;
-    for (uint32_t i = 0; ok && i < members; i++)
+    if (!self->leader)
+        return KERF_ERROR_NO_MEMORY;
+    for (uint32_t i = 0; i < members; i++)
         self->leader[i] = i;
     finder find = {.zones = self, .host = map->host};
-    ok = ok && (self->tree.edges.count == 0 || unite_all(&find, outside));
-    for (uint32_t i = 0; ok && i < members; i++)
+    bool ok = unite_all(&find);
+    for (uint32_t i = 0; i < members; i++)
         self->leader[i] = leader_of(self->leader, i);
-    memory_free(map->host, outside);
+    settle_claims(self);
     ARRAY_FREE(map->host, &find.spans[0]);
     ARRAY_FREE(map->host, &find.spans[1]);
     ARRAY_FREE(map->host, &find.covered);
@@ -311,5 +325,6 @@ void sight_zones_free(sight_zones *self)
 {
     memory_free(self->tree.host, self->roles);
     memory_free(self->tree.host, self->leader);
+    ARRAY_FREE(self->tree.host, &self->claims);
     sight_tree_free(&self->tree);
 }

@@ -14,12 +14,18 @@ typedef enum line_role {
     LINE_GHOST, /* It names sectors, but may neither stop sight nor part them. */
 } line_role;
 
+/* The back of one of the sector's walls faces the zone, so a point there may be given to it. */
+typedef struct zone_claim {
+    uint32_t zone, sector;
+} zone_claim;
+
 /* A zone is known by its lowest sector. */
 typedef struct sight_zones {
     const level *map;
     uint8_t *roles;   /* A line_role for each line. */
     sight_tree tree;  /* Of all lines. */
     uint32_t *leader; /* For each sector, then each cell: its zone, or no sector for the void. */
+    ARRAY(zone_claim) claims;
 } sight_zones;
 
 /* Free it even if this fails. */
