@@ -1,0 +1,295 @@
+/* What a real REJECT holds for small maps whose answer is known, and when one is built. */
+#include "rebuilt.h"
+
+#define REAL .options.reject = KERF_REJECT_REAL
+
+static void draw_path(sketch *map, const kerf_point *corners, size_t count, int sector)
+{
+    for (size_t i = 1; i < count; i++)
+        sketch_wall(map, corners[i - 1], corners[i], sector, SOLID);
+}
+
+#define PATH(map, sector, ...)                                                                     \
+    draw_path(map, (kerf_point[]){__VA_ARGS__}, COUNT_OF(((kerf_point[]){__VA_ARGS__})), sector)
+
+/* Two alcoves, 0 and 2, in the north wall of a hall, 1. Lines 0 and 1 are their mouths. */
+static void draw_alcoves(sketch *map)
+{
+    sketch_wall(map, (kerf_point){0, 128}, (kerf_point){64, 128}, 1, 0);
+    sketch_wall(map, (kerf_point){256, 128}, (kerf_point){320, 128}, 1, 2);
+    PATH(map, 0, {0, 128}, {0, 192}, {64, 192}, {64, 128});
+    PATH(map, 2, {256, 128}, {256, 192}, {320, 192}, {320, 128});
+    PATH(map, 1, {320, 128}, {320, 0}, {0, 0}, {0, 128});
+    PATH(map, 1, {64, 128}, {256, 128});
+}
+
+static void check_and_free(rebuilt *built, sketch *map, sketch_format format, const char *expected)
+{
+    assert_ok(rebuild_sketch(built, map, format), &built->error);
+    assert_reject(built, expected);
+    rebuilt_free(built);
+    sketch_free(map);
+}
+
+static void alcoves_in_one_wall_are_hidden_in_every_format(void **state)
+{
+    (void)state;
+    for (sketch_format format = SKETCH_DOOM; format <= SKETCH_UDMF; format++) {
+        sketch map = {0};
+        draw_alcoves(&map);
+        check_and_free(&(rebuilt){REAL}, &map, format, "..# ... #..");
+    }
+}
+
+/* Rounded to whole units, two things at the mouths can stand just in the hall. */
+static void alcoves_in_a_slanted_wall_are_not(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    draw_alcoves(&map);
+    for (size_t i = 0; i < map.vertices.count; i++)
+        map.vertices.items[i].y += map.vertices.items[i].x * 3 / 8;
+    check_and_free(&(rebuilt){REAL}, &map, SKETCH_DOOM, "... ... ...");
+}
+
+/* Sectors 1 and 2 lie at the ends of a hall, and see each other only past three fins whose tips
+ * leave a slit of that width. */
+static void check_slit(double width, const char *expected)
+{
+    sketch map = {0};
+    PATH(&map, 0, {0, 0}, {0, 512}, {9000, 512}, {9000, 256}, {9016, 512}, {21000, 512},
+         {21000, 256}, {21016, 512}, {30000, 512}, {30000, 0}, {15016, 0}, {15000, 256 - width},
+         {15000, 0}, {0, 0});
+    sketch_box(&map, 64, 128, 128, 384, 1, 0);
+    sketch_box(&map, 29000, 128, 29064, 384, 2, 0);
+    check_and_free(&(rebuilt){REAL}, &map, SKETCH_DOOM, expected);
+}
+
+static void a_slit_one_unit_wide_is_found_from_any_distance(void **state)
+{
+    (void)state;
+    check_slit(1, "... ... ...");
+    check_slit(0, "... ..# .#.");
+}
+
+static void a_self_referencing_sector_sees_what_its_surroundings_do(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    draw_alcoves(&map);
+    sketch_box(&map, 8, 136, 56, 184, 3, 0);
+    sketch_box(&map, 16, 144, 48, 176, 4, 4);
+    check_and_free(&(rebuilt){REAL}, &map, SKETCH_DOOM, "..#.. ..... #..## ..#.. ..#..");
+}
+
+static void sight_passes_through_the_gaps_of_unclosed_sectors(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    PATH(&map, 0, {64, 0}, {0, 0}, {0, 64}, {64, 64});
+    PATH(&map, 1, {256, 64}, {320, 64}, {320, 0}, {256, 0});
+    sketch_box(&map, 0, 256, 128, 384, 2, SOLID);
+    sketch_box(&map, 32, 288, 96, 352, 3, 2);
+    /* Whoever walks out of a gap may be taken to be in sector 2, but never in sector 3. */
+    check_and_free(&(rebuilt){REAL}, &map, SKETCH_DOOM, "...# ...# .... ##..");
+}
+
+/* A block between two pits, with the special on its first or every line. */
+static void check_block(sketch_format format, int special, size_t marked, const char *expected)
+{
+    sketch map = {0};
+    sketch_box(&map, 0, 0, 320, 128, 1, SOLID);
+    sketch_box(&map, 16, 48, 48, 80, 0, 1);
+    sketch_box(&map, 272, 48, 304, 80, 2, 1);
+    sketch_box(&map, 144, 16, 176, 112, SOLID, 1);
+    for (size_t i = 0; i < marked; i++)
+        map.lines.items[map.lines.count - 4 + i].special = special;
+    check_and_free(&(rebuilt){REAL}, &map, format, expected);
+}
+
+static void polyobjects_do_not_block_sight(void **state)
+{
+    (void)state;
+    check_block(SKETCH_DOOM, 1, 1, "..# ... #..");
+    check_block(SKETCH_HEXEN, 0, 1, "..# ... #..");
+    check_block(SKETCH_HEXEN, 1, 1, "... ... ...");
+    check_block(SKETCH_HEXEN, 5, 4, "... ... ...");
+    check_block(SKETCH_UDMF, 1, 1, "... ... ...");
+}
+
+static void a_wall_with_no_seg_does_not_block_sight(void **state)
+{
+    (void)state;
+    check_block(SKETCH_DOOM, 1086, 4, "... ... ...");
+}
+
+static void tag_997_blocks_sight_unless_effects_are_off(void **state)
+{
+    (void)state;
+    for (int off = 0; off < 2; off++) {
+        sketch map = {0};
+        sketch_corridor(&map, 3);
+        map.lines.items[0].tag = 997;
+        check_and_free(&(rebuilt){REAL, .options.no_effects = off}, &map, SKETCH_DOOM,
+                       off ? "... ... ..." : ".## #.. #..");
+    }
+}
+
+static void best_builds_a_real_table_and_normal_does_not(void **state)
+{
+    (void)state;
+    for (int best = 0; best < 2; best++) {
+        sketch map = {0};
+        draw_alcoves(&map);
+        check_and_free(&(rebuilt){.options.effort = best ? KERF_EFFORT_BEST : KERF_EFFORT_NORMAL},
+                       &map, SKETCH_DOOM, best ? "..# ... #.." : "... ... ...");
+    }
+}
+
+static void best_warns_only_of_a_kept_table_that_hides_visible_pairs(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    draw_alcoves(&map);
+    rebuilt built = {REAL};
+    assert_ok(rebuild_sketch(&built, &map, SKETCH_DOOM), &built.error);
+    built.options = (kerf_nodes_options){.effort = KERF_EFFORT_BEST};
+    assert_ok(rebuild_file(&built, built.file), &built.error);
+    assert_int_equal(built.host.warnings, 0);
+
+    *(uint8_t *)map_bytes(built.map.map, LUMP_REJECT).data |= 1 << 5;
+    for (int keep = 0; keep < 2; keep++) {
+        built.options.reject = keep ? KERF_REJECT_KEEP : KERF_REJECT_AUTO;
+        assert_ok(rebuild_file(&built, built.file), &built.error);
+        assert_int_equal(built.host.warnings, 1);
+        assert_contains(built.host.messages, "hides 1 pair of sectors in plain sight: monsters in "
+                                             "sector 1 cannot see into sector 2");
+        assert_reject(&built, "..# ..# #..");
+    }
+    built.options = (kerf_nodes_options){.reject = KERF_REJECT_REAL};
+    for (int changes = 1; changes >= 0; changes--) {
+        assert_ok(rebuild_file(&built, built.file), &built.error);
+        assert_int_equal(strstr(built.host.messages, "replaced a REJECT") != NULL, changes);
+        assert_reject(&built, "..# ... #..");
+    }
+    rebuilt_free(&built);
+    sketch_free(&map);
+}
+
+static void thread_count_does_not_change_the_table(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    sketch_random(&map, 5, 40, 64, 3);
+    rebuilt one = {REAL}, many = {REAL};
+    assert_ok(rebuild_sketch(&one, &map, SKETCH_DOOM), &one.error);
+    assert_true(count_hidden(&one) > 10000);
+    for (many.thread_count = 2; many.thread_count <= 8; many.thread_count *= 2) {
+        assert_ok(rebuild_sketch(&many, &map, SKETCH_DOOM), &many.error);
+        assert_int_equal(many.file.size, one.file.size);
+        assert_memory_equal(many.file.data, one.file.data, one.file.size);
+    }
+    rebuilt_free(&one);
+    rebuilt_free(&many);
+    sketch_free(&map);
+}
+
+/* Sealed pairs of sectors, so that the answer is known. */
+static void ten_thousand_sectors_get_their_table(void **state)
+{
+    (void)state;
+    enum { COUNT = 10002 };
+    sketch map = {.packed = true};
+    for (int i = 0; i < COUNT; i += 2) {
+        int x = i % 140 * 32, y = i / 140 * 64;
+        sketch_box(&map, x, y, x + 48, y + 48, i, SOLID);
+        sketch_box(&map, x + 16, y + 16, x + 32, y + 32, i + 1, i);
+    }
+    rebuilt built = {REAL, .options.only = KERF_PART_REJECT};
+    assert_ok(rebuild_sketch(&built, &map, SKETCH_DOOM), &built.error);
+    assert_int_equal(count_hidden(&built), COUNT * (COUNT - 2));
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_false(is_hidden(&built, i, i) || is_hidden(&built, i, i ^ 1));
+    rebuilt_free(&built);
+    sketch_free(&map);
+}
+
+static void a_tangle_of_lines_hides_nothing_and_says_so(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    sketch_box(&map, -64, -64, -32, -32, 1, SOLID);
+    for (int i = 1; i < 1500; i++) {
+        sketch_wall(&map, (kerf_point){8 * i, 0}, (kerf_point){8 * i, 12000}, 0, 0);
+        sketch_wall(&map, (kerf_point){0, 8 * i}, (kerf_point){12000, 8 * i}, 0, 0);
+    }
+    rebuilt built = {REAL, .options.only = KERF_PART_REJECT};
+    check_and_free(&built, &map, SKETCH_DOOM, ".. ..");
+    assert_contains(built.host.messages, "too many linedefs cross each other to trace sight");
+}
+
+typedef struct watcher {
+    double last, stop_after;
+    int calls_after_stop;
+} watcher;
+
+static bool watch_progress(void *user, double fraction)
+{
+    watcher *self = user;
+    assert_true(fraction >= self->last && fraction <= 1);
+    self->calls_after_stop += self->last > self->stop_after;
+    self->last = fraction;
+    return fraction <= self->stop_after;
+}
+
+static void progress_rises_and_can_cancel_midway(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    sketch_random(&map, 5, 40, 64, 3);
+    build_request request = {sketch_wad(&map, SKETCH_DOOM),
+                             {.reject = KERF_REJECT_REAL, .only = KERF_PART_REJECT}};
+    watcher watch = {.stop_after = 0.5};
+    kerf_host host = {sizeof host, &watch, .progress = watch_progress};
+    assert_int_equal(attempt_build(&host, &request), KERF_ERROR_CANCELLED);
+    assert_true(watch.last < 0.6);
+    assert_int_equal(watch.calls_after_stop, 0);
+    kerf_bytes_free(NULL, &request.file);
+    sketch_free(&map);
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    sketch_random(&map, 2, 7, 64, 2);
+    map.lines.items[0].special = 1;
+    map.lines.count--;
+    build_request request = {sketch_wad(&map, SKETCH_HEXEN),
+                             {.reject = KERF_REJECT_REAL, .only = KERF_PART_REJECT}};
+    fail_each_allocation(attempt_build, &request);
+    kerf_bytes_free(NULL, &request.file);
+    sketch_free(&map);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(alcoves_in_one_wall_are_hidden_in_every_format),
+        cmocka_unit_test(alcoves_in_a_slanted_wall_are_not),
+        cmocka_unit_test(a_slit_one_unit_wide_is_found_from_any_distance),
+        cmocka_unit_test(a_self_referencing_sector_sees_what_its_surroundings_do),
+        cmocka_unit_test(sight_passes_through_the_gaps_of_unclosed_sectors),
+        cmocka_unit_test(polyobjects_do_not_block_sight),
+        cmocka_unit_test(a_wall_with_no_seg_does_not_block_sight),
+        cmocka_unit_test(tag_997_blocks_sight_unless_effects_are_off),
+        cmocka_unit_test(best_builds_a_real_table_and_normal_does_not),
+        cmocka_unit_test(best_warns_only_of_a_kept_table_that_hides_visible_pairs),
+        cmocka_unit_test(thread_count_does_not_change_the_table),
+        cmocka_unit_test(ten_thousand_sectors_get_their_table),
+        cmocka_unit_test(a_tangle_of_lines_hides_nothing_and_says_so),
+        cmocka_unit_test(progress_rises_and_can_cancel_midway),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
