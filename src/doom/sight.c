@@ -8,8 +8,6 @@
 #include "doom/sight_outline.h"
 #include "doom/sight_view.h"
 
-#include <stdlib.h>
-
 enum { EDGES_A_TASK = 128 };
 
 /* Map units from a corner at which to ask whether the space beside it is void. */
@@ -18,6 +16,7 @@ enum { EDGES_A_TASK = 128 };
 typedef struct looker {
     sight_view view;
     sightings seen[2];
+    uint32_t row[]; /* A copy of the row of the zone in hand. */
 } looker;
 
 typedef struct survey {
@@ -32,31 +31,20 @@ typedef struct survey {
     atomic_int status;
 } survey;
 
-static void link_zones(sight_table *table, uint32_t a, uint32_t b)
+static void look_out_of_zone(survey *self, looker *own, const sight_edge *edges, size_t count)
 {
-    if (sight_sees(table, a, b))
-        return;
-    sight_set(table, a, b, true);
-    sight_set(table, b, a, true);
-}
-
-static void look_out_of_zone(survey *self, looker *own, const sight_edge *edge)
-{
-    own->view.known = sight_row(self->table, edge->owner);
-    own->view.known_mark = edge->owner + 1;
-    surroundings around = sight_view_place(&own->view, edge);
-    if (around.wall_ahead)
-        return;
-    /* In the open, most lines can slide on along the edge before: all but the tangents. */
-    sight_view_look(&own->view, around.on_wall ? around.wall_on_left : around.arrival, own->seen);
-    for (size_t i = 0; i < own->seen->count; i++)
-        link_zones(self->table, edge->owner, own->seen->items[i].zone);
-}
-
-static int compare_sightings(const void *first, const void *second)
-{
-    double a = ((const sighting *)first)->arc.low, b = ((const sighting *)second)->arc.low;
-    return (a > b) - (a < b);
+    atomic_uint *row = sight_row(self->table, edges->owner);
+    for (uint32_t i = 0; i < self->table->row_words; i++)
+        own->row[i] = row[i];
+    for (size_t i = 0; i < count; i++) {
+        surroundings around = sight_view_place(&own->view, &edges[i]);
+        /* In the open, most lines can slide on along the edge before: all but the tangents. */
+        if (!around.wall_ahead)
+            sight_view_mark(&own->view, around.on_wall ? around.wall_on_left : around.arrival,
+                            own->row);
+    }
+    for (uint32_t i = 0; i < self->table->row_words; i++)
+        word_add(&row[i], own->row[i]);
 }
 
 /* Links the zones that lie in opposite directions. A sweep: the sightings still in reach are
@@ -64,8 +52,6 @@ static int compare_sightings(const void *first, const void *second)
 static void link_opposites(sight_table *table, sightings seen[2])
 {
     size_t next[2] = {0}, in_reach[2] = {0};
-    for (int way = 0; way < 2; way++)
-        qsort(seen[way].items, seen[way].count, sizeof(sighting), compare_sightings);
     while (next[0] < seen[0].count || next[1] < seen[1].count) {
         int way = next[0] == seen[0].count ||
                   (next[1] < seen[1].count &&
@@ -74,7 +60,7 @@ static void link_opposites(sight_table *table, sightings seen[2])
         seen[way].items[in_reach[way]++] = added;
         for (size_t i = 0; i < in_reach[!way];) {
             if (others[i].arc.high - added.arc.low > NARROWEST_ARC)
-                link_zones(table, added.zone, others[i++].zone);
+                sight_set(table, added.zone, others[i++].zone, true);
             else
                 others[i] = others[--in_reach[!way]];
         }
@@ -91,26 +77,24 @@ static void look_past_corner(survey *self, looker *own, kerf_point corner, kerf_
     if (around.wall_on_left < 1 || around.wall_on_right == -1 ||
         cell_is_void(&self->zones, sight_tree_cell_at(&self->zones.tree, beside)))
         return;
-    view->known = NULL;
-    sight_view_look(view, around.wall_on_right, &own->seen[0]);
+    sight_view_list(view, around.wall_on_right, &own->seen[0]);
     if (own->seen[0].count == 0)
         return;
     view->ahead = point_scaled(ahead, -1);
-    sight_view_look(view, around.wall_on_right, &own->seen[1]);
+    sight_view_list(view, around.wall_on_right, &own->seen[1]);
     if (own->seen[1].count)
         link_opposites(self->table, own->seen);
 }
 
 static looker *looker_of(survey *self, uint32_t worker)
 {
-    if (!self->lookers[worker])
-        self->lookers[worker] = memory_zeroed(self->map->host, 1, sizeof(looker));
-    looker *own = self->lookers[worker];
-    if (own && !own->view.tree) {
-        own->view.tree = &self->tree;
-        own->view.spent = memory_zeroed(self->map->host, self->tree.nodes.count, sizeof(uint32_t));
-    }
-    return own && own->view.spent ? own : NULL;
+    if (self->lookers[worker])
+        return self->lookers[worker];
+    size_t size = sizeof(looker) + self->table->row_words * sizeof(uint32_t);
+    looker *own = self->lookers[worker] = memory_zeroed(self->map->host, 1, size);
+    if (own && !sight_view_open(&own->view, &self->tree, self->map->sector_count))
+        own->view.failed = true;
+    return own;
 }
 
 static void look_from_edges(void *job, size_t index, uint32_t worker)
@@ -119,15 +103,18 @@ static void look_from_edges(void *job, size_t index, uint32_t worker)
     if (atomic_load(&self->status) != KERF_OK)
         return;
     looker *own = looker_of(self, worker);
+    const sight_edge *edges = self->edges.items;
     size_t end = MIN((index + 1) * EDGES_A_TASK, self->edges.count);
-    for (size_t i = index * EDGES_A_TASK; own && i < end; i++) {
-        const sight_edge *edge = &self->edges.items[i];
-        if (edge->solid) {
-            look_past_corner(self, own, edge->from, edge->to);
-            look_past_corner(self, own, edge->to, edge->from);
-        } else {
-            look_out_of_zone(self, own, edge);
+    for (size_t i = index * EDGES_A_TASK, next; own && !own->view.failed && i < end; i = next) {
+        next = i + 1;
+        if (edges[i].solid) {
+            look_past_corner(self, own, edges[i].from, edges[i].to);
+            look_past_corner(self, own, edges[i].to, edges[i].from);
+            continue;
         }
+        while (next < end && edges[next].owner == edges[i].owner)
+            next++;
+        look_out_of_zone(self, own, &edges[i], next - i);
     }
     size_t done = atomic_fetch_add(&self->tasks_done, 1) + 1;
     if (!own || own->view.failed)
@@ -142,7 +129,7 @@ static void link_neighbours(survey *self)
     for (size_t i = 0; i < self->map->lines.count; i++) {
         const uint32_t *sector = self->map->lines.items[i].sector;
         if (self->zones.roles[i] == LINE_PORTAL)
-            link_zones(self->table, zone[sector[0]], zone[sector[1]]);
+            sight_set(self->table, zone[sector[0]], zone[sector[1]], true);
     }
 }
 
@@ -158,6 +145,7 @@ static kerf_status run_survey(survey *self, sight_rounding rounding, task_pool *
     self->task_count = (self->edges.count + EDGES_A_TASK - 1) / EDGES_A_TASK;
     task_pool_run(pool, worker, look_from_edges, self, self->task_count);
     TRY((kerf_status)atomic_load(&self->status));
+    sight_table_mirror(self->table);
     memcpy(self->table->zone_of, self->zones.leader, self->map->sector_count * sizeof(uint32_t));
     sight_table_spread(self->table, self->table->zone_of);
     for (size_t i = 0; i < self->zones.claims.count; i++) {

@@ -23,6 +23,36 @@ void sight_table_free(sight_table *self)
     memory_free(self->host, self->zone_of);
 }
 
+/* Swaps the rows and columns of a square of bits, by halves, then quarters, and so on. */
+static void transpose(uint32_t square[32])
+{
+    for (uint32_t half = 16, mask = 0xFFFF; half; half /= 2, mask ^= mask << half) {
+        for (uint32_t row = 0; row < 32; row = (row + half + 1) & ~half) {
+            uint32_t change = (square[row] >> half ^ square[row + half]) & mask;
+            square[row] ^= change << half;
+            square[row + half] ^= change;
+        }
+    }
+}
+
+static void mirror_square(sight_table *self, uint32_t down, uint32_t across)
+{
+    uint32_t square[32] = {0};
+    for (uint32_t i = 0; i < MIN(32, self->sector_count - 32 * down); i++)
+        square[i] = sight_row(self, 32 * down + i)[across];
+    transpose(square);
+    for (uint32_t i = 0; i < MIN(32, self->sector_count - 32 * across); i++)
+        word_add(&sight_row(self, 32 * across + i)[down], square[i]);
+}
+
+void sight_table_mirror(sight_table *self)
+{
+    for (uint32_t down = 0; down < self->row_words; down++) {
+        for (uint32_t across = 0; across < self->row_words; across++)
+            mirror_square(self, down, across);
+    }
+}
+
 /* Copies one sector's row and then its column to another's, over what is there or on top of it. */
 static void copy_sector(sight_table *self, uint32_t from, uint32_t to, bool adding)
 {

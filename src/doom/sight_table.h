@@ -20,6 +20,9 @@ typedef struct sight_table {
 bool sight_table_open(sight_table *self, const kerf_host *host, uint32_t sector_count);
 void sight_table_free(sight_table *self);
 
+/* Lets each sector see all that see it. */
+void sight_table_mirror(sight_table *self);
+
 /* Lets `to` see, and be seen by, all that `from` does. */
 void sight_table_lend(sight_table *self, uint32_t from, uint32_t to);
 
@@ -44,25 +47,24 @@ static inline atomic_uint *sight_row(const sight_table *self, uint32_t viewer)
     return self->bits + (size_t)viewer * self->row_words;
 }
 
-static inline bool row_holds(const atomic_uint *row, uint32_t sector)
+static inline void word_add(atomic_uint *word, uint32_t bits)
 {
-    return atomic_load_explicit(&row[sector / 32], memory_order_relaxed) >> sector % 32 & 1;
+    if (bits & ~*word)
+        atomic_fetch_or(word, bits);
 }
 
 static inline bool sight_sees(const sight_table *self, uint32_t viewer, uint32_t target)
 {
-    return row_holds(sight_row(self, viewer), target);
+    return sight_row(self, viewer)[target / 32] >> target % 32 & 1;
 }
 
 static inline void sight_set(sight_table *self, uint32_t viewer, uint32_t target, bool sees)
 {
-    if (sight_sees(self, viewer, target) == sees)
-        return;
     atomic_uint *word = &sight_row(self, viewer)[target / 32];
     if (sees)
-        atomic_fetch_or_explicit(word, 1u << target % 32, memory_order_relaxed);
-    else
-        atomic_fetch_and_explicit(word, ~(1u << target % 32), memory_order_relaxed);
+        word_add(word, 1u << target % 32);
+    else if (sight_sees(self, viewer, target))
+        atomic_fetch_and(word, ~(1u << target % 32));
 }
 
 #endif

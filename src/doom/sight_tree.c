@@ -128,6 +128,16 @@ static size_t divide(builder *self, sight_node *node, size_t first, size_t count
     return on_right;
 }
 
+static void list_owners(sight_tree *tree, sight_node *node)
+{
+    const sight_edge *edges = tree->edges.items + node->first_edge;
+    node->first_owner = (uint32_t)tree->owners.count;
+    for (uint32_t i = node->solid_count; i < node->edge_count; i++) {
+        if (i == node->solid_count || edges[i].owner != edges[i - 1].owner)
+            tree->owners.items[tree->owners.count++] = edges[i].owner;
+    }
+}
+
 static kerf_status build_node(builder *self, size_t first, size_t count, int depth)
 {
     sight_tree *tree = self->tree;
@@ -136,6 +146,7 @@ static kerf_status build_node(builder *self, size_t first, size_t count, int dep
         return KERF_ERROR_LIMIT;
     if (!ARRAY_RESERVE(tree->host, &self->stack, count) ||
         !ARRAY_RESERVE(tree->host, &tree->edges, count + 1) ||
+        !ARRAY_RESERVE(tree->host, &tree->owners, count) ||
         !ARRAY_RESERVE(tree->host, &tree->nodes, 1))
         return KERF_ERROR_NO_MEMORY;
     const piece *set = self->stack.items + first;
@@ -148,6 +159,7 @@ static kerf_status build_node(builder *self, size_t first, size_t count, int dep
     sight_node node = choose_partition(self, set, count, dividers);
     size_t firsts[2] = {first, self->stack.count}, counts[2] = {divide(self, &node, first, count)};
     counts[KERF_LEFT] = self->stack.count - firsts[KERF_LEFT];
+    list_owners(tree, &node);
     node.box = box;
     node.has_solid = node.solid_count > 0;
     for (int side = KERF_LEFT; side >= KERF_RIGHT; side--) {
@@ -159,6 +171,7 @@ static kerf_status build_node(builder *self, size_t first, size_t count, int dep
         }
         self->stack.count = firsts[KERF_LEFT];
     }
+    node.owner_end = (uint32_t)tree->owners.count;
     tree->nodes.items[index] = node;
     return KERF_OK;
 }
@@ -182,6 +195,7 @@ void sight_tree_free(sight_tree *self)
 {
     ARRAY_FREE(self->host, &self->nodes);
     ARRAY_FREE(self->host, &self->edges);
+    ARRAY_FREE(self->host, &self->owners);
 }
 
 static bool is_on_solid(const sight_tree *self, const sight_node *node, kerf_point point)

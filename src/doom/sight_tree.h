@@ -29,6 +29,7 @@ typedef struct sight_node {
     double touch; /* SIGHT_TOUCH times the direction's length. */
     uint32_t child[2];
     uint32_t first_edge, solid_count, edge_count;
+    uint32_t first_owner, owner_end; /* Of the other edges, here and below. */
     bool has_solid; /* Here or below. */
 } sight_node;
 
@@ -37,6 +38,7 @@ typedef struct sight_tree {
     const kerf_host *host;
     ARRAY(sight_node) nodes; /* The root is first. */
     sight_edges edges;
+    ARRAY(uint32_t) owners; /* May repeat. */
 } sight_tree;
 
 /* The part of a segment that lies in one cell. */

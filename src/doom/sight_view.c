@@ -1,5 +1,6 @@
 #include "doom/sight_view.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* x is ahead of the eye and y to its left. */
@@ -38,20 +39,25 @@ static inline size_t first_open_after(const sight_view *self, double direction)
     return low;
 }
 
-static inline bool box_shows(const sight_view *self, const kerf_box *box)
+typedef enum showing { HIDDEN, PARTLY, WHOLLY } showing;
+
+static inline showing box_showing(const sight_view *self, const kerf_box *box)
 {
     kerf_point eye = self->eye;
     bool west = eye.x<box->least.x - SIGHT_TOUCH, east = eye.x> box->most.x + SIGHT_TOUCH;
     bool south = eye.y<box->least.y - SIGHT_TOUCH, north = eye.y> box->most.y + SIGHT_TOUCH;
     if (!(west | east | south | north))
-        return true;
+        return PARTLY;
     /* The corners at the right and the left of its outline. */
     const double xs[2] = {box->least.x, box->most.x}, ys[2] = {box->least.y, box->most.y};
     kerf_point right = {xs[south | (east & !north)], ys[east | (north & !west)]};
     kerf_point left = {xs[north | (east & !south)], ys[west | (north & !east)]};
     arc covered = arc_of(self, right, left);
     size_t at = first_open_after(self, covered.low);
-    return at < self->open.count && self->open.items[at].low < covered.high;
+    if (at == self->open.count || self->open.items[at].low >= covered.high)
+        return HIDDEN;
+    arc open = self->open.items[at];
+    return MIN(covered.low - open.low, open.high - covered.high) > NARROWEST_ARC ? WHOLLY : PARTLY;
 }
 
 static void close_arc(sight_view *self, arc wall)
@@ -80,6 +86,31 @@ static void close_arc(sight_view *self, arc wall)
         open[new_end - 1] = after;
 }
 
+static inline bool is_marked(const sight_view *self, uint32_t zone)
+{
+    return self->zone_bits && self->zone_bits[zone / 32] >> zone % 32 & 1;
+}
+
+static inline void mark(sight_view *self, uint32_t zone)
+{
+    self->zone_bits[zone / 32] |= 1u << zone % 32;
+}
+
+/* A zone's edges mostly show side by side, and then make one sighting. */
+static void add_sighting(sight_view *self, sighting added)
+{
+    uint32_t *latest = &self->latest[added.zone];
+    if (*latest < self->seen->count && self->seen->items[*latest].zone == added.zone) {
+        arc *known = &self->seen->items[*latest].arc;
+        if (known->low <= added.arc.high && added.arc.low <= known->high) {
+            *known = (arc){MIN(known->low, added.arc.low), MAX(known->high, added.arc.high)};
+            return;
+        }
+    }
+    *latest = (uint32_t)self->seen->count;
+    self->failed |= !ARRAY_PUSH(self->tree->host, self->seen, added);
+}
+
 static void report(sight_view *self, const sight_edge *edge)
 {
     kerf_point along = point_minus(edge->to, edge->from);
@@ -91,47 +122,89 @@ static void report(sight_view *self, const sight_edge *edge)
          i < self->open.count && self->open.items[i].low < covered.high; i++) {
         arc open = self->open.items[i];
         sighting seen = {{MAX(open.low, covered.low), MIN(open.high, covered.high)}, edge->owner};
-        if (seen.arc.high - seen.arc.low > NARROWEST_ARC)
-            self->failed |= !ARRAY_PUSH(self->tree->host, self->seen, seen);
+        if (seen.arc.high - seen.arc.low <= NARROWEST_ARC)
+            continue;
+        if (self->zone_bits)
+            mark(self, seen.zone);
+        else
+            add_sighting(self, seen);
     }
 }
 
-/* Gives true if there is neither a wall nor an unknown zone at or below `child`. */
-static bool look_into(sight_view *self, uint32_t child)
+static inline bool has_nothing_new(const sight_view *self, const sight_node *node)
 {
-    if ((child & SIGHT_CELL) || (self->known && self->spent[child] == self->known_mark))
-        return true;
-    const sight_node *node = &self->tree->nodes.items[child];
-    if (self->open.count == 0 || !box_shows(self, &node->box))
+    enum { WORTH_CHECKING = 24 };
+    if (node->has_solid || node->owner_end - node->first_owner > WORTH_CHECKING)
         return false;
-    double offset = node_offset(node, self->eye);
-    bool spent = look_into(self, node->child[offset > 0]) && self->known && !node->has_solid;
+    for (uint32_t i = node->first_owner; i < node->owner_end; i++) {
+        if (!is_marked(self, self->tree->owners.items[i]))
+            return false;
+    }
+    return true;
+}
+
+static void look_along(sight_view *self, const sight_node *node, bool edge_on)
+{
     const sight_edge *edges = self->tree->edges.items + node->first_edge;
     for (uint32_t i = node->solid_count; i < node->edge_count; i++) {
-        if (!self->known || !row_holds(self->known, edges[i].owner)) {
+        if (!is_marked(self, edges[i].owner))
             report(self, &edges[i]);
-            spent = false;
-        }
     }
-    for (uint32_t i = 0; i < node->solid_count && fabs(offset) > node->touch; i++) {
+    for (uint32_t i = 0; i < node->solid_count && !edge_on; i++) {
         kerf_point from = edges[i].from, to = edges[i].to;
         bool on_left = point_cross(point_minus(to, from), point_minus(self->eye, from)) > 0;
         close_arc(self, arc_of(self, on_left ? from : to, on_left ? to : from));
     }
-    spent &= look_into(self, node->child[offset <= 0]);
-    if (spent)
-        self->spent[child] = self->known_mark;
-    return spent;
 }
 
-void sight_view_look(sight_view *self, double limit, sightings *seen)
+static void look_into(sight_view *self, uint32_t child)
 {
-    self->seen = seen;
-    seen->count = self->open.count = 0;
-    if (limit + 1 <= NARROWEST_ARC)
-        return;
-    self->failed |= !ARRAY_PUSH(self->tree->host, &self->open, (arc){-1, limit});
+    while (!(child & SIGHT_CELL) && self->open.count) {
+        const sight_node *node = &self->tree->nodes.items[child];
+        showing shows = has_nothing_new(self, node) ? HIDDEN : box_showing(self, &node->box);
+        if (shows == HIDDEN)
+            return;
+        if (shows == WHOLLY && !node->has_solid && self->zone_bits) {
+            for (uint32_t i = node->first_owner, end = node->owner_end; i < end; i++)
+                mark(self, self->tree->owners.items[i]);
+            return;
+        }
+        double offset = node_offset(node, self->eye);
+        if (!(node->child[offset > 0] & SIGHT_CELL))
+            look_into(self, node->child[offset > 0]);
+        look_along(self, node, fabs(offset) <= node->touch);
+        child = node->child[offset <= 0];
+    }
+}
+
+static void look(sight_view *self, double limit)
+{
+    self->open.count = 0;
+    if (limit + 1 > NARROWEST_ARC)
+        self->failed |= !ARRAY_PUSH(self->tree->host, &self->open, (arc){-1, limit});
     look_into(self, 0);
+}
+
+void sight_view_mark(sight_view *self, double limit, uint32_t *zone_bits)
+{
+    self->zone_bits = zone_bits;
+    look(self, limit);
+}
+
+static int compare_sightings(const void *first, const void *second)
+{
+    double a = ((const sighting *)first)->arc.low, b = ((const sighting *)second)->arc.low;
+    return (a > b) - (a < b);
+}
+
+void sight_view_list(sight_view *self, double limit, sightings *seen)
+{
+    self->zone_bits = NULL;
+    self->seen = seen;
+    seen->count = 0;
+    look(self, limit);
+    if (seen->count)
+        qsort(seen->items, seen->count, sizeof(sighting), compare_sightings);
 }
 
 static void touch_wall(const sight_view *self, kerf_point end, surroundings *found)
@@ -190,8 +263,15 @@ surroundings sight_view_place(sight_view *self, const sight_edge *start)
     return found;
 }
 
+bool sight_view_open(sight_view *self, const sight_tree *tree, uint32_t zone_count)
+{
+    *self = (sight_view){.tree = tree};
+    self->latest = memory_zeroed(tree->host, zone_count, sizeof *self->latest);
+    return self->latest != NULL;
+}
+
 void sight_view_free(sight_view *self)
 {
     ARRAY_FREE(self->tree->host, &self->open);
-    memory_free(self->tree->host, self->spent);
+    memory_free(self->tree->host, self->latest);
 }

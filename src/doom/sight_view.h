@@ -3,7 +3,6 @@
 #ifndef KERF_DOOM_SIGHT_VIEW_H
 #define KERF_DOOM_SIGHT_VIEW_H
 
-#include "doom/sight_table.h"
 #include "doom/sight_tree.h"
 
 /* Directions, measured from -1 straight ahead, by the left, to 1 straight behind. */
@@ -19,17 +18,21 @@ typedef struct sighting {
 typedef ARRAY(sighting) sightings;
 
 /* The tree's solid edges are walls. The others are seen only from their left, and show their
- * owner. Start one with a tree and zeros, and keep it for many looks. */
+ * owner. Keep one for many looks. */
 typedef struct sight_view {
     const sight_tree *tree;
     kerf_point eye, ahead;
     ARRAY(arc) open; /* Rising. */
+    /* The look in hand fills one of these two. */
+    uint32_t *zone_bits;
     sightings *seen;
-    const atomic_uint *known; /* If not NULL, a bit for each zone that need not be reported. */
-    uint32_t *spent; /* For each node: the `known_mark` under which it had nothing to show. */
-    uint32_t known_mark;
+    uint32_t *latest; /* For each zone, where in `seen` its last sighting may be. */
     bool failed; /* For want of memory. */
 } sight_view;
+
+/* False for want of memory. Free it either way. */
+bool sight_view_open(sight_view *self, const sight_tree *tree, uint32_t zone_count);
+void sight_view_free(sight_view *self);
 
 /* What touches the eye. A direction is 1 where there is no such thing. */
 typedef struct surroundings {
@@ -42,10 +45,10 @@ typedef struct surroundings {
 /* Puts the eye at the start of an edge, facing along it. */
 surroundings sight_view_place(sight_view *self, const sight_edge *start);
 
-/* Replaces `seen` with what shows between straight ahead and `limit`. */
-void sight_view_look(sight_view *self, double limit, sightings *seen);
-
-void sight_view_free(sight_view *self);
+/* These look between straight ahead and `limit`. The first sets a bit for each zone that shows; the
+ * second replaces `seen` with where they show, in the order of the arcs' low ends. */
+void sight_view_mark(sight_view *self, double limit, uint32_t *zone_bits);
+void sight_view_list(sight_view *self, double limit, sightings *seen);
 
 /* Arcs that share no more than this merely touch. Engines stop sight that touches a wall. */
 #define NARROWEST_ARC 1e-11
