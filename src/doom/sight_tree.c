@@ -3,7 +3,7 @@
 enum {
     SAMPLE_SIZE = 24, /* Edges that a partition is scored on. */
     EDGES_TRIED = 3,
-    LARGEST_HEAP = 16,
+    LARGEST_HEAP = 32,
     DEEPEST = 400,
     /* The tree may hold this many pieces of each edge, and a million besides. */
     MOST_PIECES_AN_EDGE = 16,

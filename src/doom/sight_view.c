@@ -28,15 +28,11 @@ static inline arc arc_of(const sight_view *self, kerf_point from, kerf_point to)
 /* The first open arc that reaches past `direction`, or the count. */
 static inline size_t first_open_after(const sight_view *self, double direction)
 {
-    size_t low = 0, high = self->open.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (self->open.items[middle].high > direction)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    const arc *open = self->open.items;
+    size_t first = 0;
+    for (size_t count = self->open.count; count; count /= 2)
+        first += open[first + (count - 1) / 2].high <= direction ? (count + 1) / 2 : 0;
+    return first;
 }
 
 typedef enum showing { HIDDEN, PARTLY, WHOLLY } showing;
@@ -65,7 +61,7 @@ static void close_arc(sight_view *self, arc wall)
     size_t first = first_open_after(self, wall.low), end = first;
     while (end < self->open.count && self->open.items[end].low < wall.high)
         end++;
-    if (end == first || wall.high <= wall.low)
+    if (end == first)
         return;
     arc before = {self->open.items[first].low, wall.low};
     arc after = {wall.high, self->open.items[end - 1].high};
@@ -153,7 +149,9 @@ static void look_along(sight_view *self, const sight_node *node, bool edge_on)
     for (uint32_t i = 0; i < node->solid_count && !edge_on; i++) {
         kerf_point from = edges[i].from, to = edges[i].to;
         bool on_left = point_cross(point_minus(to, from), point_minus(self->eye, from)) > 0;
-        close_arc(self, arc_of(self, on_left ? from : to, on_left ? to : from));
+        arc wall = arc_of(self, on_left ? from : to, on_left ? to : from);
+        if (wall.low < wall.high)
+            close_arc(self, wall);
     }
 }
 
