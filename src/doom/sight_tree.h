@@ -30,7 +30,7 @@ typedef struct sight_node {
     uint32_t child[2];
     uint32_t first_edge, solid_count, edge_count;
     uint32_t first_owner, owner_end; /* Of the other edges, here and below. */
-    bool has_solid; /* Here or below. */
+    bool has_solid;                  /* Here or below. */
 } sight_node;
 
 /* Start one as (sight_tree){.host = host}. */

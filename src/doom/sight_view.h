@@ -27,7 +27,7 @@ typedef struct sight_view {
     uint32_t *zone_bits;
     sightings *seen;
     uint32_t *latest; /* For each zone, where in `seen` its last sighting may be. */
-    bool failed; /* For want of memory. */
+    bool failed;      /* For want of memory. */
 } sight_view;
 
 /* False for want of memory. Free it either way. */

@@ -1,0 +1,131 @@
+// The real REJECT and the blockmap of freedoom2's maps, beside ZDBSP and any peer on PATH.
+// With --long it also times the hall with pillars, which takes half a minute.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import {
+  build,
+  cpuName,
+  isOnPath,
+  kerfPath,
+  output,
+  peakMegabytes,
+  printTable,
+  race,
+  scratch,
+} from './support/measure.js';
+import { mapsOnly, readLumps, writeLumps } from './support/wad.js';
+
+const input = join(scratch, 'reject-in.wad');
+const built = join(scratch, 'reject-out.wad');
+
+/** @typedef {[title: string, command: string[], rounds: number]} Entrant */
+
+/** @param {string} flags */
+const kerf = (flags, file = input) => [kerfPath, 'nodes', file, '-o', built, ...flags.split(' ')];
+
+/** @param {string} words */
+const peer = (words) => [...words.split(' '), input, '-o', built];
+
+/**
+ * @param {string} name
+ * @returns {Buffer[]}
+ */
+function builtLumps(name) {
+  return readLumps(built).flatMap((lump) => (lump.name === name ? [lump.bytes] : []));
+}
+
+function countHidden() {
+  let count = 0;
+  for (const table of builtLumps('REJECT')) {
+    for (let byte of table) for (; byte; byte &= byte - 1) count++;
+  }
+  return count;
+}
+
+/** By kerf's warnings about a kept table. */
+function countWronglyHidden() {
+  const flags = ['--only', 'reject', '--reject', 'keep', '--effort', 'best'];
+  const { stderr } = spawnSync(kerfPath, ['nodes', built, ...flags], { encoding: 'utf8' });
+  return [...stderr.matchAll(/hides (\d+) pair/g)].reduce((sum, hit) => sum + Number(hit[1]), 0);
+}
+
+/** The bytes, and the lines listed over all blocks. Line 0 cannot be told from a list's header. */
+function measureBlockmaps() {
+  let [bytes, entries] = [0, 0];
+  for (const lump of builtLumps('BLOCKMAP')) {
+    const word = (/** @type {number} */ index) => lump.readUInt16LE(2 * index);
+    bytes += lump.length;
+    for (let block = 0; block < word(2) * word(3); block++) {
+      for (let at = word(4 + block); word(at) !== 0xffff; at++) entries += word(at) ? 1 : 0;
+    }
+  }
+  return [bytes, entries];
+}
+
+/**
+ * A row for each entrant that is installed: its title, its time as a multiple of ZDBSP's, and what
+ * `measure` makes of its output.
+ * @param {Entrant[]} entrants
+ * @param {() => number[]} measure
+ */
+function compare(entrants, measure) {
+  return entrants
+    .filter(([, command]) => isOnPath(command[0]))
+    .map(([title, command, rounds]) => {
+      const [zdbsp, seconds] = race([peer('zdbsp -q'), command], rounds);
+      return [title, seconds.toFixed(3), (seconds / zdbsp).toFixed(2), ...measure()];
+    });
+}
+
+function compareRejects() {
+  const rows = compare(
+    [
+      ['kerf --only reject -j 1', kerf('--only reject -j 1'), 3],
+      ['kerf --only reject -j 2', kerf('--only reject -j 2'), 3],
+      ['kerf --reject real -j 1, with nodes', kerf('--reject real -j 1'), 3],
+      ['ZokumBSP -b- -n- -rf', peer('zokumbsp -b- -n- -rf'), 1],
+      ['VigilantBSP -b- -n- -r', peer('vigilantbsp -b- -n- -r'), 1],
+      ['AJBSP -n -f, with nodes', peer('ajbsp -n -f'), 1],
+      ['ELFBSP -f, with nodes', peer('elfbsp -f'), 1],
+    ],
+    () => [countHidden(), countWronglyHidden()],
+  );
+  const headings = ['builder', 'seconds', 'x ZDBSP', 'pairs hidden', 'of them in plain sight'];
+  printTable(`REJECT of freedoom2's maps (${cpuName()})`, [headings, ...rows]);
+}
+
+function compareBlockmaps() {
+  const flags = '--only blockmap -j 1';
+  const rows = compare(
+    [
+      ['kerf', kerf(flags), 1],
+      ['kerf --effort best', kerf(`${flags} --effort best`), 1],
+      ['kerf --effort best --vanilla-tricks', kerf(`${flags} --effort best --vanilla-tricks`), 1],
+      ['ZDBSP -q -N', peer('zdbsp -q -N'), 1],
+      ['ZokumBSP -n- -r- -bo=2r-', peer('zokumbsp -n- -r- -bo=2r-'), 1],
+      ['ZokumBSP -n- -r-', peer('zokumbsp -n- -r-'), 1],
+      ['VigilantBSP -n- -r-', peer('vigilantbsp -n- -r-'), 1],
+      ['AJBSP -n -f, with nodes', peer('ajbsp -n -f'), 1],
+      ['ELFBSP -f, with nodes', peer('elfbsp -f'), 1],
+    ],
+    measureBlockmaps,
+  );
+  const headings = ['builder', 'seconds', 'x ZDBSP', 'bytes', 'entries'];
+  printTable("BLOCKMAP of freedoom2's maps", [headings, ...rows]);
+}
+
+/** @param {string} kind */
+function measureHall(kind) {
+  const hall = join(scratch, 'reject-hall.wad');
+  output([join(build, 'make-hall'), hall, kind]);
+  const command = kerf('--only reject -j 1', hall);
+  return [kind, race([command], 1)[0].toFixed(1), Math.round(peakMegabytes(command))];
+}
+
+writeLumps(input, mapsOnly(readLumps('/usr/share/games/doom/freedoom2.wad')));
+compareRejects();
+compareBlockmaps();
+printTable('REJECT of 10,001 sectors in one hall, on one thread', [
+  ['hall', 'seconds', 'peak MB'],
+  ...(process.argv.includes('--long') ? ['bare', 'pillars'] : ['bare']).map(measureHall),
+]);

@@ -1,0 +1,1 @@
+kerf_program(make-hall SOURCES make_hall.c USES kerf_test_support)
