@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum {
-    ROUNDS = 4, /* At the default budget. */
+    TRIALS_A_PERCENT = 28, /* Of the budget. */
     TRIALS_A_ROUND = 700,
     MOST_STEPS_UP = 4,
     SPACING = 32,
@@ -249,19 +249,19 @@ static kerf_status try_change(climb *self)
 
 static kerf_status climb_rounds(climb *self)
 {
-    uint32_t budget = self->request->options.budget ? self->request->options.budget : 100;
-    uint64_t rounds = ((uint64_t)ROUNDS * budget + 99) / 100;
-    for (uint64_t round = 0; round < rounds; round++) {
+    uint32_t budget = self->request->options.budget;
+    uint64_t trials = (uint64_t)TRIALS_A_PERCENT * (budget ? budget : 100);
+    self->progress.progress_span = 0;
+    for (uint64_t trial = 0; trial < trials; trial++) {
         self->progress.progress_from =
-            FIRST_SURVEY_SHARE + (1 - FIRST_SURVEY_SHARE) * (double)round / (double)rounds;
-        self->progress.progress_span = 0;
-        TRY(watch_worst_views(self));
-        for (uint32_t trial = 0; trial < TRIALS_A_ROUND; trial++) {
-            if (!host_progress(self->map->host, self->progress.progress_from))
-                return FAIL_CANCELLED(self->error);
-            TRY(try_change(self));
-        }
-        TRY(take_stock(self));
+            FIRST_SURVEY_SHARE + (1 - FIRST_SURVEY_SHARE) * (double)trial / (double)trials;
+        if (!host_progress(self->map->host, self->progress.progress_from))
+            return FAIL_CANCELLED(self->error);
+        if (trial % TRIALS_A_ROUND == 0)
+            TRY(watch_worst_views(self));
+        TRY(try_change(self));
+        if ((trial + 1) % TRIALS_A_ROUND == 0 || trial + 1 == trials)
+            TRY(take_stock(self));
     }
     return KERF_OK;
 }

@@ -1,0 +1,43 @@
+// kerf nodes --effort best --favour visplanes
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { built, check, folder, randomMap, readLumps } from './maps.js';
+
+const FAVOUR = ['--effort', 'best', '--favour', 'visplanes', '--reject', 'zero'];
+
+test('favouring visplanes lowers the worst count of real maps, with sound nodes', () => {
+  for (const map of ['MAP06', 'MAP21']) {
+    const survey = (...options) => {
+      const path = built('/usr/share/games/doom/freedoom2.wad', '--map', map, ...options);
+      const { faults, limits } = check(path, '--map', map, '--limits');
+      assert.deepEqual(faults, []);
+      return limits.visplanes.worst;
+    };
+    const [plain, favoured] = [survey('--effort', 'best', '--reject', 'zero'), survey(...FAVOUR)];
+    assert.ok(favoured < plain, `${map}: ${favoured} against ${plain}`);
+  }
+});
+
+test('the search gives the same bytes on any number of threads, in any format of map', () => {
+  for (const format of ['doom', 'udmf']) {
+    const source = randomMap(format, 300, 4);
+    const [one, four] = ['-j1', '-j4'].map((j) => built(source, ...FAVOUR, '--budget=20', j));
+    assert.ok(readFileSync(one).equals(readFileSync(four)));
+    assert.deepEqual(check(one).faults, []);
+  }
+});
+
+test('a picked partition stays', () => {
+  const source = randomMap('doom', 60, 1);
+  const { LINEDEFS, VERTEXES } = readLumps(source);
+  let line = 0;
+  while (LINEDEFS.readInt16LE(14 * line + 12) < 0) line++;
+  const picks = join(folder, 'picks.txt');
+  writeFileSync(picks, `kerf-picks 1\nmap MAP01\nroot ${line}\n`);
+  const root = (...options) => readLumps(built(source, ...options)).NODES.subarray(-28, -20);
+  const start = 4 * LINEDEFS.readUInt16LE(14 * line);
+  assert.deepEqual(root(...FAVOUR, '--picks', picks), root('--picks', picks));
+  assert.deepEqual(root('--picks', picks).subarray(0, 4), VERTEXES.subarray(start, start + 4));
+});

@@ -1,0 +1,124 @@
+// Small Doom maps with chosen heights and light, and ways to damage their lumps.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, kerf, kerfPath, run, scratchFolder } from '../support/command.js';
+
+export const folder = scratchFolder();
+let files = 0;
+export const newPath = () => join(folder, `${files++}.wad`);
+
+export const words = (...values) => Buffer.from(Int16Array.from(values.flat()).buffer);
+const name8 = (text) => Buffer.from(text.padEnd(8, '\0'), 'latin1');
+
+/** The lumps of a WAD of one map, by name and in order. */
+export function readLumps(path) {
+  const file = readFileSync(path);
+  const lumps = {};
+  for (let i = 0, at = file.readInt32LE(8); i < file.readInt32LE(4); i++, at += 16) {
+    const name = file.toString('latin1', at + 8, at + 16).split('\0')[0];
+    const start = file.readInt32LE(at);
+    lumps[name] = Buffer.from(file.subarray(start, start + file.readInt32LE(at + 4)));
+  }
+  return lumps;
+}
+
+export function saveLumps(lumps) {
+  const numbers = (...values) => Buffer.from(Int32Array.from(values).buffer);
+  let at = 12;
+  const directory = Object.entries(lumps).flatMap(([name, { length }]) => {
+    at += length;
+    return [numbers(at - length, length), name8(name)];
+  });
+  const header = [Buffer.from('PWAD'), numbers(Object.keys(lumps).length, at)];
+  const path = newPath();
+  writeFileSync(path, Buffer.concat([...header, ...Object.values(lumps), ...directory]));
+  return path;
+}
+
+export class Drawing {
+  vertices = [];
+  lines = [];
+  sides = [];
+  sectors = [];
+  things = [];
+
+  sector({ floor = 0, ceiling = 128, light = 160, flat = 'FLAT1', roof = 'FLAT2', tag = 0 } = {}) {
+    const fields = [words(floor, ceiling), name8(flat), name8(roof), words(light, 0, tag)];
+    return this.sectors.push(Buffer.concat(fields)) - 1;
+  }
+
+  line(from, to, front, back, { special = 0, tag = 0, middle = '-' } = {}) {
+    const vertex = ([x, y]) => {
+      const known = this.vertices.findIndex((other) => other[0] === x && other[1] === y);
+      return known < 0 ? this.vertices.push([x, y]) - 1 : known;
+    };
+    const solid = back === undefined;
+    const textures = ['STARTAN3', 'STARTAN3', solid ? 'STARTAN3' : middle].map(name8);
+    const side = (sector) =>
+      this.sides.push(Buffer.concat([words(0, 0), ...textures, words(sector)])) - 1;
+    const sides = [side(front), solid ? -1 : side(back)];
+    this.lines.push([vertex(from), vertex(to), solid ? 1 : 4, special, tag, ...sides]);
+  }
+
+  /** The corners go clockwise round `front`. */
+  loop(corners, front, back) {
+    corners.forEach((from, i) => this.line(from, corners[(i + 1) % corners.length], front, back));
+  }
+
+  /** Sectors side by side from x = 0 eastwards. `border` gives the lines between them. */
+  row(sectors, width, depth, border = () => ({})) {
+    sectors.forEach((sector, i) => {
+      const [west, east] = [i * width, (i + 1) * width];
+      this.line([west, 0], [west, depth], sector, sectors[i - 1], i ? border(i) : {});
+      this.line([west, depth], [east, depth], sector);
+      this.line([east, 0], [west, 0], sector);
+      if (i === sectors.length - 1) this.line([east, depth], [east, 0], sector);
+    });
+    return this;
+  }
+
+  thing(x, y, type = 1) {
+    this.things.push([x, y, 0, type, 7]);
+    return this;
+  }
+
+  save() {
+    return saveLumps({
+      MAP01: words(),
+      THINGS: words(...this.things),
+      LINEDEFS: words(...this.lines),
+      SIDEDEFS: Buffer.concat(this.sides),
+      VERTEXES: words(...this.vertices),
+      SECTORS: Buffer.concat(this.sectors),
+    });
+  }
+}
+
+export function built(path, ...options) {
+  const out = newPath();
+  kerf('nodes', path, '-o', out, ...options);
+  return out;
+}
+
+export function randomMap(format, lines, seed) {
+  const path = newPath();
+  run(join(build, 'make-map'), [path, format, String(lines), String(seed)]);
+  return path;
+}
+
+/** The report of a WAD's first map, with the command's exit status. */
+export function check(path, ...options) {
+  const result = run(kerfPath, ['check', path, '--json', ...options]);
+  return { ...JSON.parse(result.stdout).maps[0], status: result.status };
+}
+
+export const kinds = (findings) => [...new Set(findings.map(({ kind }) => kind))].sort();
+
+/** A corridor whose far end needs exactly `count` visplanes: a floor and a ceiling for each light,
+ * and for an odd count one more floor. */
+export function corridor(count) {
+  const map = new Drawing();
+  const sectors = Array.from({ length: count >> 1 }, (_, i) => map.sector({ light: 255 - i }));
+  if (count % 2) sectors.push(map.sector({ light: 255 - sectors.length + 1, flat: 'FLAT3' }));
+  return map.row(sectors, 32, 256);
+}
