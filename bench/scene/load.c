@@ -56,6 +56,8 @@ static size_t write_file(const kerf_host *host, const char *path)
         groups[a]->count = POINTS;
         need((groups[a]->items = kerf_scene_allocate(scene, POINTS, 3 * sizeof(float))), NULL);
     }
+    /* Debian's Assimp stops at an assertion when it exports a glTF file that has a lamp. */
+    ((kerf_light *)kerf_scene_get(scene, KERF_KIND_LIGHT, 0))->lamps.count = 0;
     kerf_tri_group *mesh = kerf_scene_get(scene, KERF_KIND_TRI, 0);
     mesh->tris.count = TRIS;
     need((mesh->tris.items = kerf_scene_allocate(scene, TRIS, sizeof(kerf_tri))), NULL);

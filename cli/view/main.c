@@ -2,13 +2,15 @@
 #include "base/text.h"
 #include "common/console.h"
 #include "common/point_argument.h"
+#include "scene_file.h"
 
 #include <kerf/view.h>
 
 #include <stdlib.h>
 
 static const char HELP[] =
-    "Draws a terrain store, in a window or as a picture.\n"
+    "Draws a terrain store, a scene (NIFF, glTF, OBJ, FBX and more) or a Doom map,\n"
+    "in a window or as a picture.\n"
     "\n"
     "usage: kerf view FILE [OPTIONS]\n"
     "\n"
@@ -27,9 +29,20 @@ static const char HELP[] =
     "  Shift     faster       wheel          move in, out  M      morphing\n"
     "  + -       detail       R              start again   Space  freeze the selection\n"
     "\n"
+    "for a scene or a map:\n"
+    "      --time SECONDS         the moment of the animation (default: 0)\n"
+    "      --colls                outline the Colls\n"
+    "      --whole                take in the whole, though the scene has a "
+    "camera\n" SCENE_FILE_HELP "\n"
+    "  drag, arrows   circle       W A S D Q E   move          Space  pause        C  Colls\n"
+    "  right drag     slide        V             next camera   , .    one frame    F  wireframe\n"
+    "  wheel          zoom         R             start again\n"
+    "\n"
     "Escape closes the window.\n"
     "\n"
     "examples:\n"
+    "  kerf view robot.niff --colls\n"
+    "  kerf view freedoom2.wad --map MAP01 --shot start.png\n"
     "  kerf view earth.kerf\n"
     "  kerf view helens.kerf --eye 0,9000,3500 --at 0,0,1800 --shot crater.png\n";
 
@@ -41,12 +54,16 @@ enum {
     OPTION_WIREFRAME,
     OPTION_PIXELS,
     OPTION_TIERS,
+    OPTION_TIME,
+    OPTION_COLLS,
+    OPTION_WHOLE,
 };
 enum { LARGEST_SIDE = 8192 };
 
 typedef struct view_command {
     const char *input, *shot;
     kerf_view_options options;
+    scene_file_options loading;
 } view_command;
 
 static void read_size(const arguments *line, kerf_view_options *options)
@@ -71,6 +88,10 @@ static view_command read_command(char **words)
         {OPTION_WIREFRAME, "wireframe", false},
         {OPTION_PIXELS, "pixels", true},
         {OPTION_TIERS, "tiers", false},
+        {OPTION_TIME, "time", true},
+        {OPTION_COLLS, "colls", false},
+        {OPTION_WHOLE, "whole", false},
+        SCENE_FILE_OPTIONS,
         {0},
     };
     arguments line = {"kerf view", HELP, table, words};
@@ -85,7 +106,11 @@ static view_command read_command(char **words)
         case OPTION_WIREFRAME: options->wireframe = true; break;
         case OPTION_PIXELS: options->pixels = argument_positive(&line, false); break;
         case OPTION_TIERS: options->tier_colors = true; break;
-        default: argument_sole_operand(&line, &command.input);
+        case OPTION_TIME: options->seconds = argument_positive(&line, true); break;
+        case OPTION_COLLS: options->colls = true; break;
+        case OPTION_WHOLE: options->whole = true; break;
+        case ARGUMENT_OPERAND: argument_sole_operand(&line, &command.input); break;
+        default: scene_file_option(&line, id, &command.loading);
         }
         options->has_eye |= id == OPTION_EYE;
         options->has_at |= id == OPTION_AT;
@@ -108,6 +133,17 @@ static kerf_status view_store(const kerf_host *host, const view_command *command
     return status;
 }
 
+static kerf_status view_scene(console *terminal, const view_command *command, kerf_bytes *png,
+                              kerf_error *error)
+{
+    scene_file_options loading = command->loading;
+    kerf_scene *scene;
+    TRY(scene_file_load(terminal, command->input, &loading, &scene, error));
+    kerf_status status = kerf_view_scene(&terminal->host, scene, &command->options, png, error);
+    kerf_scene_free(scene);
+    return status;
+}
+
 static kerf_status view(console *terminal, const view_command *command, kerf_bytes *png,
                         kerf_error *error)
 {
@@ -117,10 +153,7 @@ static kerf_status view(console *terminal, const view_command *command, kerf_byt
     input_file_close(&file);
     if (is_store)
         return view_store(&terminal->host, command, png, error);
-    return FAIL(error, KERF_ERROR_BAD_INPUT,
-                "%s: it is nothing that kerf can view. For elevation data, make a store with "
-                "'kerf terrain build'",
-                command->input);
+    return view_scene(terminal, command, png, error);
 }
 
 int main(int count, char **words)

@@ -3,6 +3,7 @@
 #ifndef KERF_VIEW_H
 #define KERF_VIEW_H
 
+#include <kerf/scene.h>
 #include <kerf/terrain.h>
 
 #ifdef __cplusplus
@@ -17,7 +18,10 @@ typedef struct kerf_view_options {
     bool wireframe;
     bool tier_colors; /**< Colour a terrain's chunks by tier. */
     kerf_vec3 eye, at;
-    double pixels; /**< A terrain's greatest error on the screen. Default: 2. */
+    double pixels;  /**< A terrain's greatest error on the screen. Default: 2. */
+    double seconds; /**< The moment of a scene's animation to start from. */
+    bool colls;     /**< Outline a scene's Colls. */
+    bool whole;     /**< Take in the whole of a scene, even if it has a Cam. */
 } kerf_view_options;
 
 /** With `png` NULL, opens a window to fly in, and returns when it is closed or the host cancels.
@@ -26,6 +30,11 @@ typedef struct kerf_view_options {
 KERF_API kerf_status kerf_view_terrain(const kerf_host *host, const kerf_terrain *terrain,
                                        const kerf_view_options *options, kerf_bytes *png,
                                        kerf_error *error);
+
+/** Likewise for a scene with sound links, through its first Cam if it has one. */
+KERF_API kerf_status kerf_view_scene(const kerf_host *host, const kerf_scene *scene,
+                                     const kerf_view_options *options, kerf_bytes *png,
+                                     kerf_error *error);
 
 #ifdef __cplusplus
 }

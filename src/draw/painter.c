@@ -10,6 +10,7 @@ static const char VERTEX_SHADER[] =
     "layout(location = 2) in vec2 uv;\n"
     "layout(location = 3) in vec4 color;\n"
     "layout(location = 4) in vec4 morph;\n"
+    "layout(location = 5) in vec4 face_color;\n"
     "uniform mat4 projection;\n"
     "uniform mat4x3 to_view;\n"
     "uniform mat3 normal_to_view;\n"
@@ -17,11 +18,13 @@ static const char VERTEX_SHADER[] =
     "out vec3 place, facing;\n"
     "out vec2 texel;\n"
     "out vec4 tint;\n"
+    "flat out vec4 first_tint, face_tint;\n"
     "void main() {\n"
     "    place = to_view * vec4(position + morph.xyz * morph_weights[int(morph.w)], 1);\n"
     "    facing = normal_to_view * normal;\n"
     "    texel = uv;\n"
-    "    tint = color;\n"
+    "    tint = first_tint = color;\n"
+    "    face_tint = face_color;\n"
     "    gl_Position = projection * vec4(place, 1);\n"
     "    gl_Position.z *= depth_scale;\n"
     "}\n";
@@ -92,10 +95,15 @@ static kerf_status add_shader(GLuint program, GLenum kind, const char *source, k
 
 kerf_status painter_open(painter *self, kerf_error *error)
 {
+    return painter_open_with(self, FRAGMENT_SHADER, error);
+}
+
+kerf_status painter_open_with(painter *self, const char *fragment_shader, kerf_error *error)
+{
     static const uint8_t white[] = {255, 255, 255, 255};
     *self = (painter){glCreateProgram(), draw_texture_make(&(draw_image){white, 1, 1})};
     TRY(add_shader(self->program, GL_VERTEX_SHADER, VERTEX_SHADER, error));
-    TRY(add_shader(self->program, GL_FRAGMENT_SHADER, FRAGMENT_SHADER, error));
+    TRY(add_shader(self->program, GL_FRAGMENT_SHADER, fragment_shader, error));
     GLint linked;
     glLinkProgram(self->program);
     glGetProgramiv(self->program, GL_LINK_STATUS, &linked);
@@ -140,7 +148,7 @@ static void set_projection(const painter *self, const draw_setting *setting)
     glUniformMatrix4fv(self->uniforms[PROJECTION], 1, GL_FALSE, columns[0]);
 }
 
-static void set_lights(const painter *self, const draw_setting *setting)
+void painter_set_lights(const painter *self, const draw_setting *setting)
 {
     float places[MAX_LIGHTS][4] = {0}, colors[MAX_LIGHTS][3] = {0};
     uint32_t count = MIN(setting->light_count, MAX_LIGHTS);
@@ -165,10 +173,9 @@ void painter_begin(painter *self, const draw_setting *setting)
     self->to_view = view_axes(&setting->camera);
     glUseProgram(self->program);
     set_projection(self, setting);
-    set_lights(self, setting);
+    painter_set_lights(self, setting);
     glUniform4f(self->uniforms[HAZE], background[0], background[1], background[2],
                 setting->haze_distance > 0 ? (float)(1 / setting->haze_distance) : 0);
-    glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_TRUE);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -213,6 +220,7 @@ static void set_material(const painter *self, const draw_material *material)
     glUniform1fv(self->uniforms[MORPH_WEIGHTS], MORPH_GROUPS, material->morph_weights);
     glBindTexture(GL_TEXTURE_2D, material->texture ? material->texture : self->white);
     set_enabled(GL_CULL_FACE, !material->double_sided);
+    set_enabled(GL_DEPTH_TEST, !material->unhidden);
     set_enabled(GL_BLEND, material->blended);
     glDepthMask(!material->blended);
     glPolygonMode(GL_FRONT_AND_BACK, material->wireframe ? GL_LINE : GL_FILL);

@@ -14,8 +14,9 @@ enum { MAX_LIGHTS = 8, MORPH_GROUPS = 8 };
 typedef struct draw_vertex {
     float position[3], normal[3], uv[2];
     uint8_t color[4];
-    float morph[3];    /* Added to the position, times the material's weight for its group. */
-    float morph_group; /* A whole number below MORPH_GROUPS. */
+    float morph[3];        /* Added to the position, times the material's weight for its group. */
+    float morph_group;     /* A whole number below MORPH_GROUPS. */
+    uint8_t face_color[4]; /* For a mixer, which reads that of a triangle's first vertex. */
 } draw_vertex;
 
 /* All zeros is an empty one. */
@@ -76,6 +77,7 @@ typedef struct draw_material {
     bool blended;   /* Draw these last, and from back to front. */
     bool wireframe; /* Only the triangles' edges, in front of the same triangles filled. */
     bool lines;     /* The mesh is pairs of ends, and not triangles. */
+    bool unhidden;  /* Shows through whatever is in front. */
     float morph_weights[MORPH_GROUPS];
 } draw_material;
 
@@ -90,9 +92,13 @@ typedef struct painter {
 } painter;
 
 kerf_status painter_open(painter *self, kerf_error *error);
+/* With another fragment shader, which may use any of the usual one's inputs and uniforms. */
+kerf_status painter_open_with(painter *self, const char *fragment_shader, kerf_error *error);
 
 /* Clears the frame that canvas_begin() started. */
 void painter_begin(painter *self, const draw_setting *setting);
+/* Takes only the lights and the ambient colour anew. */
+void painter_set_lights(const painter *self, const draw_setting *setting);
 
 /* Draws `count` of the mesh's indices, or vertices, from `first`. */
 void painter_draw(const painter *self, const draw_mesh *mesh, uint32_t first, uint32_t count,

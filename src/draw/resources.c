@@ -14,6 +14,7 @@ static const struct {
     {2, GL_FLOAT, offsetof(draw_vertex, uv)},
     {4, GL_UNSIGNED_BYTE, offsetof(draw_vertex, color)},
     {4, GL_FLOAT, offsetof(draw_vertex, morph)},
+    {4, GL_UNSIGNED_BYTE, offsetof(draw_vertex, face_color)},
 };
 
 void draw_mesh_set(draw_mesh *mesh, const draw_vertex *vertices, size_t vertex_count,

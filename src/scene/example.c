@@ -127,7 +127,7 @@ static bool add_light(kerf_scene *scene)
     kerf_light *light = lamp ? kerf_scene_add(scene, KERF_KIND_LIGHT, "light") : NULL;
     if (!light)
         return false;
-    *lamp = (kerf_lamp){.color = {0.75f, 0.75f, 0.75f}, .vector = {-0.48f, 0.6f, 0.64f}};
+    *lamp = (kerf_lamp){.color = {0.75f, 0.75f, 0.75f}, .vector = {-0.36f, 0.48f, 0.8f}};
     light->ambient[0] = light->ambient[1] = light->ambient[2] = 0.25f;
     light->lamps.items = lamp;
     light->lamps.count = 1;
