@@ -24,12 +24,23 @@ typedef struct sight {
     size_t count;
 } sight;
 
+/* One sector that is wrongly hidden from another. */
+typedef struct blind_spot {
+    enum {
+        NONE_FOUND,
+        DELIBERATE,
+        UNEXPLAINED
+    } standing; /* A later one takes an earlier's place. */
+    uint32_t target;
+    kerf_point eye, seen;
+} blind_spot;
+
 typedef struct reject_check {
     const line_grid *grid;
     const uint8_t *bits;
     size_t sectors;
     findings *found;
-    bool (*reported)[2];                      /* For each sector that looks, by verdict. */
+    blind_spot *spots;                        /* For each sector that looks. */
     enum { UNKNOWN, SOME, ALL } (*hidden)[2]; /* What each sector's row and column hide. */
 } reject_check;
 
@@ -73,22 +84,46 @@ static bool is_certain(const reject_check *self, const sight *line, stretch *par
     return part->standing == CERTAIN;
 }
 
-static void report(const reject_check *self, const sight *line, stretch *from, stretch *to)
+static void note_blindness(const reject_check *self, const sight *line, stretch *from, stretch *to)
 {
-    verdict weight = looks_deliberate(self, from, to) ? WARNING : FAULT;
-    bool *reported = &self->reported[from->sector][weight];
-    if (*reported || !is_certain(self, line, from) || !is_certain(self, line, to))
+    blind_spot *known = &self->spots[from->sector];
+    if (known->standing == UNEXPLAINED)
         return;
-    *reported = true;
-    kerf_point eye = ruler_point(line->ray, from->middle, 0);
-    kerf_finding finding = finding_at(KERF_FINDING_BLIND, eye);
-    finding.sector = from->sector;
-    findings_add(self->found, weight, finding,
-                 "REJECT hides sector %" PRIu32 " from sector %" PRIu32
-                 ", but no wall stands between " PLACE " and " PLACE
-                 ". Monsters ignore a player in plain view%s.",
-                 to->sector, from->sector, XY(ruler_point(line->ray, to->middle, 0)), XY(eye),
-                 weight == WARNING ? ", which looks deliberate" : "");
+    blind_spot spot = {looks_deliberate(self, from, to) ? DELIBERATE : UNEXPLAINED, to->sector,
+                       ruler_point(line->ray, from->middle, 0),
+                       ruler_point(line->ray, to->middle, 0)};
+    if (spot.standing > known->standing && is_certain(self, line, from) &&
+        is_certain(self, line, to))
+        *known = spot;
+}
+
+/* Mappers also hide single pairs on purpose, but nobody does so for most of a map. */
+static bool is_past_design(const reject_check *self)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->sectors; i++)
+        count += self->spots[i].standing == UNEXPLAINED;
+    return 2 * count > self->sectors && (count > 2 || hides(self, 0, 0));
+}
+
+static void report(const reject_check *self)
+{
+    bool wrecked = is_past_design(self);
+    for (uint32_t sector = 0; sector < self->sectors; sector++) {
+        blind_spot spot = self->spots[sector];
+        if (spot.standing == NONE_FOUND)
+            continue;
+        kerf_finding finding = finding_at(KERF_FINDING_BLIND, spot.eye);
+        finding.sector = sector;
+        findings_add(self->found, wrecked ? FAULT : WARNING, finding,
+                     "REJECT hides sector %" PRIu32 " from sector %" PRIu32
+                     ", but no wall stands between " PLACE " and " PLACE
+                     ". Monsters ignore a player in plain view%s.",
+                     spot.target, sector, XY(spot.seen), XY(spot.eye),
+                     wrecked                       ? ", here and in most of the map"
+                     : spot.standing == DELIBERATE ? ", which looks deliberate"
+                                                   : ". Unless that is meant, build it again");
+    }
 }
 
 /* Both ways from the ray's start, in order along it. */
@@ -120,8 +155,8 @@ static void check_sight(const reject_check *self, ruler ray)
     }
     for (stretch *from = line.stretches; from < line.stretches + line.count; from++) {
         for (stretch *to = line.stretches; to < line.stretches + line.count; to++) {
-            if (hides(self, from->sector, to->sector) && !self->reported[from->sector][FAULT])
-                report(self, &line, from, to);
+            if (hides(self, from->sector, to->sector))
+                note_blindness(self, &line, from, to);
         }
     }
 }
@@ -176,11 +211,13 @@ void check_reject(const line_grid *grid, findings *found)
         .bits = table.data,
         .sectors = map->sector_count,
         .found = found,
-        .reported = findings_scratch(found, map->sector_count, sizeof *check.reported),
+        .spots = findings_scratch(found, map->sector_count, sizeof *check.spots),
         .hidden = findings_scratch(found, map->sector_count, sizeof *check.hidden),
     };
-    if (check.reported && check.hidden)
+    if (check.spots && check.hidden) {
         check_lines(&check);
-    memory_free(map->host, check.reported);
+        report(&check);
+    }
+    memory_free(map->host, check.spots);
     memory_free(map->host, check.hidden);
 }

@@ -4,6 +4,7 @@
 /* A subsector's segs are compared with each other in runs of this many, so that a room of thousands
  * of walls does not cost their square. */
 enum { RUN_LENGTH = 32 };
+static const double NOTICEABLE_DENT = 1;
 
 static void measure_runs(const kerf_bsp *tree, kerf_subsector leaf, kerf_box *runs)
 {
@@ -83,6 +84,25 @@ static void report_open(const tree_case *self, uint32_t subsector, uint32_t seg,
                  cause, XY(place));
 }
 
+/* Segs that only close a subsector are on no line, so check_convex() does not see them bend. */
+static void check_corner(const tree_case *self, uint32_t index, uint32_t seg, uint32_t next)
+{
+    const kerf_bsp *tree = self->tree;
+    if (tree->segs[seg].line != KERF_NONE && tree->segs[next].line != KERF_NONE)
+        return;
+    kerf_point corner = seg_end(tree, seg, 1);
+    double dent =
+        -distance_left(ruler_between(seg_end(tree, seg, 0), seg_end(tree, next, 1)), corner);
+    if (dent <= NOTICEABLE_DENT)
+        return;
+    kerf_finding finding = finding_at_seg(self, KERF_FINDING_CONCAVE, seg, corner);
+    finding.subsector = index;
+    findings_add(self->found, WARNING, finding,
+                 "GL subsector %" PRIu32 " bends %.1f units inwards at " PLACE
+                 ". Hardware renderers may draw its floor over its neighbour's.",
+                 index, dent, XY(corner));
+}
+
 static void check_closed(const tree_case *self, uint32_t index)
 {
     const kerf_bsp *tree = self->tree;
@@ -94,6 +114,7 @@ static void check_closed(const tree_case *self, uint32_t index)
         uint32_t seg = leaf.first_seg + i, partner = tree->segs[seg].partner;
         uint32_t next = i + 1 < leaf.seg_count ? seg + 1 : leaf.first_seg;
         kerf_point from = seg_end(tree, seg, 0), to = seg_end(tree, seg, 1);
+        check_corner(self, index, seg, next);
         if (are_apart(to, seg_end(tree, next, 0), self->slack))
             report_open(self, index, seg, to, "has a gap between two segs");
         if (partner != KERF_NONE &&

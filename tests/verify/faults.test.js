@@ -165,6 +165,23 @@ test('GL subsectors must close, and partners match, in the lumps beside sound no
   assert.ok(swapped.some(({ kind, message }) => kind === 'open' && /gap/.test(message)));
 });
 
+test('a GL subsector whose closing segs bend inwards is a warning', () => {
+  const { faults, warnings } = damaged(
+    rooms(1),
+    (lumps) => {
+      const [NEW, NONE] = [0x8000, -1];
+      const seg = (from, to, line = NONE) => [from, to, line, 0, NONE];
+      lumps.GL_VERT = Buffer.concat([Buffer.from('gNd2'), words(0, 128, 0, 50)]);
+      lumps.GL_SEGS = words(seg(0, 1, 0), seg(1, 2, 1), seg(2, 3, 3), seg(3, NEW), seg(NEW, 0));
+      lumps.GL_SSECT = words(5, 0);
+    },
+    '--format',
+    'gl2',
+  );
+  assert.match(only(warnings, 'concave').message, /bends 50.0 units inwards at \(128, 50\)/);
+  assert.equal(only(faults, 'uncovered').linedef, 2);
+});
+
 test('a line missing from a block is found in that block', () => {
   const { faults } = damaged(rooms(), (lumps) => {
     const blocks = Array.from({ length: 15 }, (_, block) => (block === 7 ? 19 : 27));
@@ -182,19 +199,23 @@ test('a line missing from a block is found in that block', () => {
   assert.deepEqual([linedef, x, y], [3, 256, 192]);
 });
 
-test('REJECT may hide only what walls hide; a wholly blind sector looks deliberate', () => {
+test('a REJECT that hides a few pairs in plain view is a warning, and one that hides most a fault', () => {
   const hiding = (...pairs) =>
     damaged(rooms(4), ({ REJECT }) => {
       for (const [from, to] of pairs) REJECT[(from * 4 + to) >> 3] |= 1 << ((from * 4 + to) % 8);
     });
-  assert.match(only(hiding([0, 3]).faults, 'blind').message, /hides sector 3 from sector 0/);
+  assert.match(only(hiding([0, 3]).warnings, 'blind').message, /hides sector 3 from sector 0/);
   const blind = hiding([1, 0], [1, 2], [1, 3]);
   assert.deepEqual([blind.faults, only(blind.warnings, 'blind').sector], [[], 1]);
+  const safe = hiding([0, 1], [2, 1], [3, 1]);
+  assert.deepEqual([safe.faults, safe.warnings.length], [[], 3]);
+  assert.match(safe.warnings[0].message, /looks deliberate/);
+  assert.equal(hiding([0, 1], [1, 2], [2, 3]).faults.length, 3);
   assert.equal(damaged(rooms(4), ({ REJECT }) => REJECT.fill(255)).faults.length, 4);
   assert.equal(damaged(rooms(1), ({ REJECT }) => REJECT.fill(1)).faults.length, 1);
   const real = built(randomMap('doom', 1500, 5), '--reject', 'real');
   assert.ok(readLumps(real).REJECT.some((byte) => byte));
-  assert.deepEqual(check(real).faults, []);
+  assert.deepEqual([check(real).faults, check(real).warnings], [[], []]);
 });
 
 test('nodes are stale after a vertex is moved or a line is added or removed', () => {

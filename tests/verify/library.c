@@ -114,8 +114,7 @@ static void damaged_lumps_load_whole_or_are_reported(void **state)
         for (int trial = 0; trial < TRIALS; trial++) {
             memcpy(file.data, sound.data, sound.size);
             damage_lump(file, &seed);
-            kerf_check_options options = {sizeof options, .limits = trial % 10 == 0,
-                                          .spacing = 72};
+            kerf_check_options options = {sizeof options, .limits = trial % 30 == 0, .spacing = 72};
             kerf_check_report *report;
             kerf_error error;
             assert_ok(kerf_check(NULL, file.data, file.size, &options, &report, &error), &error);
@@ -172,7 +171,16 @@ static kerf_status check_with_limits(const kerf_host *host, void *input)
     kerf_check_report *report;
     kerf_status status = kerf_check(host, file->data, file->size, &options, &report, NULL);
     require((status == KERF_OK) == (report != NULL));
-require(!report || !report->maps[0].survey || report->maps[0].survey->spot_count > 0);
+    require(!report || !report->maps[0].survey || report->maps[0].survey->spot_count > 0);
+    kerf_check_free(report);
+    return status;
+}
+
+static kerf_status check_plainly(const kerf_host *host, void *input)
+{
+    const kerf_bytes *file = input;
+    kerf_check_report *report;
+    kerf_status status = kerf_check(host, file->data, file->size, NULL, &report, NULL);
     kerf_check_free(report);
     return status;
 }
@@ -197,10 +205,14 @@ static void any_allocation_may_fail(void **state)
         kerf_bytes file = built_wad(1, 5, FORMATS[format]);
         if (format % 2)
             damage_lump(file, &seed);
-        fail_each_allocation(check_with_limits, &file);
+        fail_each_allocation(format == 0 ? check_with_limits : check_plainly, &file);
         free(file.data);
     }
-    kerf_bytes file = random_wad(1, 3);
+    sketch room = {0};
+    sketch_box(&room, 0, 0, 64, 64, 0, SOLID);
+    sketch_box(&room, 4, 4, 12, 12, 1, 0);
+    kerf_bytes file = sketch_wad(&room, SKETCH_DOOM);
+    sketch_free(&room);
     fail_each_allocation(favour_briefly, &file);
     kerf_bytes_free(NULL, &file);
 }

@@ -1,6 +1,6 @@
 // Small Doom maps with chosen heights and light, and ways to damage their lumps.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as wad from '../../bench/support/wad.js';
 import { build, kerf, kerfPath, run, scratchFolder } from '../support/command.js';
 
 export const folder = scratchFolder();
@@ -11,27 +11,15 @@ export const words = (...values) => Buffer.from(Int16Array.from(values.flat()).b
 const name8 = (text) => Buffer.from(text.padEnd(8, '\0'), 'latin1');
 
 /** The lumps of a WAD of one map, by name and in order. */
-export function readLumps(path) {
-  const file = readFileSync(path);
-  const lumps = {};
-  for (let i = 0, at = file.readInt32LE(8); i < file.readInt32LE(4); i++, at += 16) {
-    const name = file.toString('latin1', at + 8, at + 16).split('\0')[0];
-    const start = file.readInt32LE(at);
-    lumps[name] = Buffer.from(file.subarray(start, start + file.readInt32LE(at + 4)));
-  }
-  return lumps;
-}
+export const readLumps = (path) =>
+  Object.fromEntries(wad.readLumps(path).map(({ name, bytes }) => [name, bytes]));
 
 export function saveLumps(lumps) {
-  const numbers = (...values) => Buffer.from(Int32Array.from(values).buffer);
-  let at = 12;
-  const directory = Object.entries(lumps).flatMap(([name, { length }]) => {
-    at += length;
-    return [numbers(at - length, length), name8(name)];
-  });
-  const header = [Buffer.from('PWAD'), numbers(Object.keys(lumps).length, at)];
   const path = newPath();
-  writeFileSync(path, Buffer.concat([...header, ...Object.values(lumps), ...directory]));
+  wad.writeLumps(
+    path,
+    Object.entries(lumps).map(([name, bytes]) => ({ name, bytes })),
+  );
   return path;
 }
 

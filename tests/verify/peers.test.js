@@ -15,19 +15,19 @@ const source = randomMap('doom', 600, 2);
 const sides = readLumps(source).SIDEDEFS.length / 30;
 
 test("ZDBSP's and glBSP's formats are told apart and read", () => {
-const withNodes = buildWith('zdbsp', '-R', source);
+  const withNodes = buildWith('zdbsp', '-R', source);
   for (const [program, options, formats] of [
     ['zdbsp', '-R', ['vanilla']],
     ['zdbsp', '-R -X', ['XNOD']],
     ['zdbsp', '-R -Z', ['ZNOD']],
     ['zdbsp', '-R -g', ['vanilla', 'GL V2']],
-    
+
     ['zdbsp', '-R -g -X', ['XNOD', 'XGLN']],
     ['zdbsp', '-R -x -z', ['ZGLN']],
     ['glbsp', '-normal -v1', ['vanilla', 'GL V1']],
     ['glbsp', '-normal -v2', ['vanilla', 'GL V2']],
     ['glbsp', '-normal -v3', ['vanilla', 'GL V3']],
-['glbsp', '-v5', ['vanilla', 'GL V5']],
+    ['glbsp', '-v5', ['vanilla', 'GL V5']],
   ]) {
     const { trees, faults } = check(buildWith(program, options, withNodes));
     assert.deepEqual(
