@@ -81,9 +81,9 @@ static void mark_ceiling(const renderer *self, uint8_t *restrict used, edge line
     for (int x = first; x < end; x += LANES) {
         int16_t top[LANES], count = (int16_t)(end - x);
         rows_of(line, x - first, ALMOST_A_ROW, top);
-        for (int16_t i = 0; i < LANES; i++)
-            used[x + i] |=
-                (i < count) & (MIN(top[i], self->below[x + i]) > (int16_t)(self->above[x + i] + 1));
+        for (int i = 0; i < LANES; i++)
+            used[x + i] |= ((int16_t)i < count) &
+                           (MIN(top[i], self->below[x + i]) > (int16_t)(self->above[x + i] + 1));
     }
 }
 
@@ -92,8 +92,8 @@ static void mark_floor(const renderer *self, uint8_t *restrict used, edge line, 
     for (int x = first; x < end; x += LANES) {
         int16_t bottom[LANES], count = (int16_t)(end - x);
         rows_of(line, x - first, 0, bottom);
-        for (int16_t i = 0; i < LANES; i++)
-            used[x + i] |= (i < count) &
+        for (int i = 0; i < LANES; i++)
+            used[x + i] |= ((int16_t)i < count) &
                            (MAX(bottom[i], self->above[x + i]) < (int16_t)(self->below[x + i] - 1));
     }
 }
@@ -116,12 +116,12 @@ static void lower_window_top(renderer *self, wall_half half, int first, int end)
         int16_t outer[LANES], inner[LANES], count = (int16_t)(end - x);
         rows_of(half.outer, x - first, ALMOST_A_ROW, outer);
         rows_of(half.has_step ? half.inner : (edge){.first = 1u << 31}, x - first, 0, inner);
-        for (int16_t i = 0; i < LANES; i++) {
+        for (int i = 0; i < LANES; i++) {
             int16_t was = self->above[x + i],
                     step = MIN(inner[i], (int16_t)(self->below[x + i] - 1));
             int16_t hidden = MAX((int16_t)(outer[i] - 1), was);
             hidden = MAX(hidden, step);
-            self->above[x + i] = i < count ? hidden : was;
+            self->above[x + i] = (int16_t)((int16_t)i < count ? hidden : was);
         }
     }
 }
@@ -133,12 +133,12 @@ static void raise_window_bottom(renderer *self, wall_half half, int first, int e
         rows_of(half.outer, x - first, 0, outer);
         rows_of(half.has_step ? half.inner : (edge){.first = 1u << 30}, x - first, ALMOST_A_ROW,
                 inner);
-        for (int16_t i = 0; i < LANES; i++) {
+        for (int i = 0; i < LANES; i++) {
             int16_t was = self->below[x + i],
                     step = MAX(inner[i], (int16_t)(self->above[x + i] + 1));
             int16_t hidden = MIN((int16_t)(outer[i] + 1), was);
             hidden = MIN(hidden, step);
-            self->below[x + i] = i < count ? hidden : was;
+            self->below[x + i] = (int16_t)((int16_t)i < count ? hidden : was);
         }
     }
 }

@@ -112,7 +112,7 @@ bool draft_read_classic(tree_draft *draft, const level *map, bool deep)
 uint16_t stored_seg_angle(const level *map, const stored_tree *stored, uint32_t seg)
 {
     size_t ends = stored->layout == STORED_DEEP ? 8 : 4;
-    return load_u16le(map_bytes(map->map, LUMP_SEGS).data + seg * (ends + 8) + ends);
+    return load_u16le(map->map->lumps[LUMP_SEGS]->bytes.data + seg * (ends + 8) + ends);
 }
 
 int gl_lumps_version(const wad_map *map)
