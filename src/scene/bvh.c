@@ -206,8 +206,9 @@ bool bvh_build(const kerf_host *host, bvh_box_of *box_of, const void *items, uin
     }
     if (box3_is_empty(all))
         return true;
-    tree->middle = box3_center(all);
-    tree->radius = v3_distance(all.max, tree->middle) * 1.001 + 1e-20;
+    kerf_vec3 center = box3_center(all);
+    tree->middle = v3((float)center.x, (float)center.y, (float)center.z);
+    tree->radius = (v3_distance(all.max, center) + v3_distance(center, tree->middle)) * 1.001 + 1e-20;
     tree->margin = tree->radius * 0x1p-19; /* Some thirty roundings of a float of that size. */
     entry *entries = memory_allocate(host, count, sizeof *entries);
     if (!entries)
@@ -256,7 +257,7 @@ static near_visit *push_children(const bvh_node *node, kerf_vec3 center, double 
 }
 
 void bvh_near(const bvh *tree, kerf_vec3 center, double scale, const double *radius,
-              void (*visit)(void *user, uint32_t item), void *user)
+              void (*visit)(void *user, uint32_t leaf), void *user)
 {
     near_visit stack[BVH_STACK_SIZE] = {{0}};
     center = v3_sub(center, tree->middle);
@@ -264,12 +265,9 @@ void bvh_near(const bvh *tree, kerf_vec3 center, double scale, const double *rad
         near_visit next = *--top;
         if (!(next.distance <= *radius))
             continue;
-        if (!(next.child & BVH_LEAF)) {
+        if (next.child & BVH_LEAF)
+            visit(user, next.child & ~BVH_LEAF);
+        else
             top = push_children(&tree->nodes.items[next.child], center, scale, top);
-            continue;
-        }
-        const bvh_leaf *leaf = &tree->leaves.items[next.child & ~BVH_LEAF];
-        for (int i = 0; i < LEAF_SIZE && leaf->items[i] != BVH_NO_ITEM; i++)
-            visit(user, leaf->items[i]);
     }
 }

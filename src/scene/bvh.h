@@ -28,7 +28,7 @@ typedef struct bvh_leaf {
 typedef struct bvh {
     ARRAY(bvh_node) nodes; /* The root is first; none if there are no items. */
     ARRAY(bvh_leaf) leaves;
-    kerf_vec3 middle;
+    kerf_vec3 middle; /* Exact as floats. */
     double radius; /* Of a sphere about the middle that holds every box. */
     double margin; /* By which boxes are widened. */
 } bvh;
@@ -40,10 +40,10 @@ bool bvh_build(const kerf_host *host, bvh_box_of *box_of, const void *items, uin
                bvh *tree);
 void bvh_free(const kerf_host *host, bvh *tree);
 
-/* Calls `visit` for each item in a leaf that comes within `*radius` of `center`, nearer leaves
+/* Calls `visit` for each leaf that comes within `*radius` of `center`, nearer leaves
  * first. `visit` may lower the radius. Distances in the tree count `scale` times their size. */
 void bvh_near(const bvh *tree, kerf_vec3 center, double scale, const double *radius,
-              void (*visit)(void *user, uint32_t item), void *user);
+              void (*visit)(void *user, uint32_t leaf), void *user);
 
 typedef struct ray {
     kerf_vec3 origin, direction; /* The direction has unit length. */
@@ -80,23 +80,26 @@ static inline __attribute__((always_inline)) void bvh_cast(const bvh *tree, cons
 {
     lanes origin[3], inverse[3];
     size_t entry[3];
+#pragma GCC unroll 3
     for (size_t a = 0; a < 3; a++) {
         float direction = local->direction[a];
         origin[a] = lanes_of(local->origin[a]);
         inverse[a] = lanes_of(1 / (fabsf(direction) < 1e-20f ? 1e-20f : direction));
-        entry[a] = 2 * a + (inverse[a][0] < 0);
+        entry[a] = 2 * a + (direction <= -1e-20f);
     }
     float reach = (float)MIN(r->reach - local->start + tree->margin, 4 * tree->radius);
     bvh_visit stack[BVH_STACK_SIZE], *top = stack;
     for (uint32_t child = 0;;) {
         while (!(child & BVH_LEAF)) {
             const bvh_node *node = &tree->nodes.items[child];
-            lanes near = lanes_of(0), far = lanes_of(reach);
+            lanes in[3], out[3];
 #pragma GCC unroll 3
             for (int a = 0; a < 3; a++) {
-                near = lanes_max(near, (node->sides[entry[a]] - origin[a]) * inverse[a]);
-                far = lanes_min(far, (node->sides[entry[a] ^ 1] - origin[a]) * inverse[a]);
+                in[a] = (node->sides[entry[a]] - origin[a]) * inverse[a];
+                out[a] = (node->sides[entry[a] ^ 1] - origin[a]) * inverse[a];
             }
+            lanes near = lanes_max(lanes_max(in[0], in[1]), lanes_max(in[2], lanes_of(0)));
+            lanes far = lanes_min(lanes_min(out[0], out[1]), lanes_min(out[2], lanes_of(reach)));
             unsigned touched = lanes_bits(near <= far);
             if (!touched)
                 break;

@@ -17,6 +17,58 @@ static bool add_bodies(kerf_collider *collider, uint32_t place)
     return true;
 }
 
+/* The Shape of a terrain that is shown just as it was modelled; otherwise NULL. */
+static const kerf_shape *unmoved_terrain(const kerf_pose *pose, const body *b)
+{
+    const place_state *state = &pose->states[b->place];
+    const affine *m = &state->world;
+    const kerf_shape *shape = kerf_scene_get(pose->scene, KERF_KIND_SHAPE, b->volume->shape);
+    double moved = v3_distance(m->x, v3(1, 0, 0)) + v3_distance(m->y, v3(0, 1, 0)) +
+                   v3_distance(m->z, v3(0, 0, 1)) + v3_length(m->origin);
+    return b->volume->type == KERF_COLL_TERRAIN && shape && state->place.shown && moved == 0 &&
+                   !shape_deforms(pose->scene, shape)
+               ? shape
+               : NULL;
+}
+
+/* Takes each Tri group once, so that the ground is never larger than the scene. */
+static bool lay_ground(kerf_collider *collider)
+{
+    const kerf_host *host = collider->host;
+    ground *g = &collider->ground;
+    bool *taken = memory_zeroed(host, kerf_scene_count(collider->pose->scene, KERF_KIND_TRI), 1);
+    bool ok = taken != NULL;
+    for (uint32_t i = 0; ok && i < collider->bodies.count; i++) {
+        const kerf_shape *shape = unmoved_terrain(collider->pose, &collider->bodies.items[i]);
+        uint32_t group = shape ? scene_follow(collider->pose->scene, shape->geometry.index) : KERF_NO_LINK;
+        if (group == KERF_NO_LINK || taken[group])
+            continue;
+        taken[group] = true;
+        ok = ARRAY_PUSH(host, &g->ranges, (tri_range){shape}) && ARRAY_PUSH(host, &g->bodies, i);
+    }
+    memory_free(host, taken);
+    if (!ok || !tri_index_build(collider->pose, KERF_NO_LINK, g->ranges.items, g->ranges.count, &g->index))
+        return false;
+    for (size_t i = 0; i < g->bodies.count; i++) {
+        body *b = &collider->bodies.items[g->bodies.items[i]];
+        b->terrain = &g->index;
+        b->range = &g->ranges.items[i];
+        b->bounds = b->range->bounds;
+        b->world = b->inverse = AFFINE_IDENTITY;
+    }
+    return true;
+}
+
+static void give_up_ground(kerf_collider *collider)
+{
+    ground *g = &collider->ground;
+    for (size_t i = 0; i < g->bodies.count; i++)
+        collider->bodies.items[g->bodies.items[i]].terrain = NULL;
+    tri_index_free(collider->host, &g->index);
+    ARRAY_FREE(collider->host, &g->ranges);
+    ARRAY_FREE(collider->host, &g->bodies);
+}
+
 /* Objs that only move a Shape share one index of it, and queries go into its space. */
 static bool place_terrain(kerf_collider *collider, body *b, const affine *world)
 {
@@ -24,28 +76,30 @@ static bool place_terrain(kerf_collider *collider, body *b, const affine *world)
     const kerf_shape *shape = kerf_scene_get(pose->scene, KERF_KIND_SHAPE, b->volume->shape);
     if (!shape)
         return true;
-    tri_index *index = &collider->shape_indexes[shape->node.index];
+    shape_index *used = &collider->shape_indexes[shape->node.index];
     uint32_t place = KERF_NO_LINK;
     b->world = *world;
     if (shape_deforms(pose->scene, shape) || !affine_invert(world, &b->inverse)) {
-        index = &b->own_index;
+        used = &b->own;
         place = b->place;
         b->world = b->inverse = AFFINE_IDENTITY;
     }
-    if (!index->tris && !tri_index_build(pose, place, shape, index)) {
-        tri_index_free(collider->host, index);
+    used->range.shape = shape;
+    if (!used->index.packets && !tri_index_build(pose, place, &used->range, 1, &used->index)) {
+        tri_index_free(collider->host, &used->index);
         return false;
     }
-    b->terrain = index;
-    if (!box3_is_empty(index->bounds))
-        b->bounds = box3_transform(index->bounds, &b->world);
+    b->terrain = &used->index;
+    b->range = &used->range;
+    if (!box3_is_empty(used->range.bounds))
+        b->bounds = box3_transform(used->range.bounds, &b->world);
     return true;
 }
 
 static bool place_body(kerf_collider *collider, body *b)
 {
     const place_state *state = &collider->pose->states[b->place];
-    tri_index_free(collider->host, &b->own_index);
+    tri_index_free(collider->host, &b->own.index);
     b->bounds = box3_empty();
     if (!state->place.shown)
         return true;
@@ -56,21 +110,39 @@ static bool place_body(kerf_collider *collider, body *b)
     return true;
 }
 
-static box3 box_of_body(const void *bodies, uint32_t index)
+static box3 box_of_body(const void *collider, uint32_t index)
 {
-    return ((const body *)bodies)[index].bounds;
+    return ((const kerf_collider *)collider)->bodies.items[index].bounds;
+}
+
+static box3 box_off_ground(const void *collider, uint32_t index)
+{
+    const body *b = &((const kerf_collider *)collider)->bodies.items[index];
+    return is_ground(collider, b) ? box3_empty() : b->bounds;
+}
+
+static void free_trees(kerf_collider *collider)
+{
+    bvh_free(collider->host, &collider->tree);
+    bvh_free(collider->host, &collider->tree_off_ground);
 }
 
 kerf_status kerf_collider_update(kerf_collider *collider, kerf_error *error)
 {
-    bvh_free(collider->host, &collider->tree);
-    for (size_t i = 0; i < collider->bodies.count; i++)
-        if (!place_body(collider, &collider->bodies.items[i]))
-            return FAIL_NO_MEMORY(error);
-    if (bvh_build(collider->host, box_of_body, collider->bodies.items,
-                  (uint32_t)collider->bodies.count, &collider->tree))
+    body *bodies = collider->bodies.items;
+    uint32_t count = (uint32_t)collider->bodies.count;
+    free_trees(collider);
+    for (size_t i = 0; i < collider->ground.bodies.count; i++)
+        if (!unmoved_terrain(collider->pose, &bodies[collider->ground.bodies.items[i]]))
+            give_up_ground(collider);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = is_ground(collider, &bodies[i]) || place_body(collider, &bodies[i]);
+    if (ok && bvh_build(collider->host, box_of_body, collider, count, &collider->tree) &&
+        bvh_build(collider->host, box_off_ground, collider, count, &collider->tree_off_ground))
         return KERF_OK;
-    bvh_free(collider->host, &collider->tree);
+    free_trees(collider);
+    give_up_ground(collider);
     return FAIL_NO_MEMORY(error);
 }
 
@@ -84,11 +156,11 @@ kerf_status kerf_collider_create(const kerf_pose *pose, kerf_collider **collider
     made->pose = pose;
     made->host = host;
     made->shape_count = kerf_scene_count(pose->scene, KERF_KIND_SHAPE);
-    made->shape_indexes = memory_zeroed(host, made->shape_count, sizeof(tri_index));
+    made->shape_indexes = memory_zeroed(host, made->shape_count, sizeof(shape_index));
     bool ok = made->shape_indexes != NULL;
     for (uint32_t i = 0; ok && i < pose->count; i++)
         ok = add_bodies(made, i);
-    kerf_status status = ok ? kerf_collider_update(made, error) : FAIL_NO_MEMORY(error);
+    kerf_status status = ok && lay_ground(made) ? kerf_collider_update(made, error) : FAIL_NO_MEMORY(error);
     if (status == KERF_OK)
         *collider = made;
     else
@@ -102,11 +174,12 @@ void kerf_collider_free(kerf_collider *collider)
         return;
     const kerf_host *host = collider->host;
     for (size_t i = 0; i < collider->bodies.count; i++)
-        tri_index_free(host, &collider->bodies.items[i].own_index);
+        tri_index_free(host, &collider->bodies.items[i].own.index);
     for (uint32_t i = 0; collider->shape_indexes && i < collider->shape_count; i++)
-        tri_index_free(host, &collider->shape_indexes[i]);
+        tri_index_free(host, &collider->shape_indexes[i].index);
+    give_up_ground(collider);
     ARRAY_FREE(host, &collider->bodies);
     memory_free(host, collider->shape_indexes);
-    bvh_free(host, &collider->tree);
+    free_trees(collider);
     memory_free(host, collider);
 }

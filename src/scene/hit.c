@@ -7,6 +7,7 @@ typedef struct query {
     const kerf_collider *collider;
     ray ray; /* For a sphere: its centre and its radius. */
     bool first_only;
+    const bvh *tree;
     kerf_hit *hits; /* A heap, with the farthest on top, once more are found than fit. */
     size_t capacity, found;
 } query;
@@ -37,7 +38,7 @@ static void keep(query *q, const body *b, const contact *c, kerf_vec3 point, dou
     /* Adding zero turns -0 into 0. */
     kerf_hit hit = {b->obj,
                     b->number,
-                    b->terrain ? c->triangle : KERF_NO_LINK,
+                    b->terrain ? c->triangle - b->range->first : KERF_NO_LINK,
                     MAX(c->distance, 0),
                     {point.x + 0.0, point.y + 0.0, point.z + 0.0},
                     {c->normal.x + 0.0, c->normal.y + 0.0, c->normal.z + 0.0},
@@ -66,7 +67,7 @@ static bool cast_at_terrain(const body *b, const ray *r, contact *result)
     double stretch = v3_length(direction), shrink = 1 / stretch;
     ray local = {affine_point(&b->inverse, r->origin), v3_scale(direction, shrink),
                  r->reach * stretch};
-    if (!tri_index_cast(b->terrain, local, result))
+    if (!tri_index_cast(b->terrain, b->range, &local, result))
         return false;
     const affine *m = &b->inverse;
     kerf_vec3 normal = result->normal;
@@ -76,19 +77,36 @@ static bool cast_at_terrain(const body *b, const ray *r, contact *result)
     return true;
 }
 
+static void keep_crossing(query *q, const body *b, const contact *c)
+{
+    keep(q, b, c, v3_add_scaled(q->ray.origin, q->ray.direction, c->distance), 0);
+    if (q->first_only)
+        q->ray.reach = c->distance;
+}
+
 static void cast_at_leaf(void *user, uint32_t leaf)
 {
     query *q = user;
-    const uint32_t *items = q->collider->tree.leaves.items[leaf].items;
+    const uint32_t *items = q->tree->leaves.items[leaf].items;
     for (int i = 0; i < 4 && items[i] != BVH_NO_ITEM; i++) {
         const body *b = &q->collider->bodies.items[items[i]];
         contact c;
-        if (!(b->terrain ? cast_at_terrain(b, &q->ray, &c) : volume_cast(&b->placed, &q->ray, &c)))
-            continue;
-        keep(q, b, &c, v3_add_scaled(q->ray.origin, q->ray.direction, c.distance), 0);
-        if (q->first_only)
-            q->ray.reach = c.distance;
+        if (b->terrain ? cast_at_terrain(b, &q->ray, &c) : volume_cast(&b->placed, &q->ray, &c))
+            keep_crossing(q, b, &c);
     }
+}
+
+static void cast_at_ground(query *q)
+{
+    const ground *g = &q->collider->ground;
+    contact c;
+    if (!g->ranges.count || !tri_index_cast(&g->index, NULL, &q->ray, &c))
+        return;
+    size_t low = 0;
+    for (size_t count = g->ranges.count; count > 1; count -= count / 2)
+        low += g->ranges.items[low + count / 2].first <= c.triangle ? count / 2 : 0;
+    c.normal = v3_normalize(c.normal);
+    keep_crossing(q, &q->collider->bodies.items[g->bodies.items[low]], &c);
 }
 
 static size_t cast(query *q, const double origin[3], const double direction[3], double reach)
@@ -102,12 +120,12 @@ static size_t cast(query *q, const double origin[3], const double direction[3], 
     q->ray = (ray){v3(origin[0], origin[1], origin[2]), v3_normalize(toward), reach};
     if (!v3_is_finite(q->ray.direction) || !v3_is_finite(q->ray.origin) || !(reach >= 0))
         return 0;
-    const bvh *tree = &q->collider->tree;
+    if (q->first_only)
+        cast_at_ground(q);
+    q->tree = q->first_only ? &q->collider->tree_off_ground : &q->collider->tree;
     bvh_ray local;
-    if (tree->leaves.count == 1)
-        cast_at_leaf(q, 0);
-    else if (bvh_enter(tree, &q->ray, &local))
-        bvh_cast(tree, &q->ray, &local, cast_at_leaf, q);
+    if (q->tree->nodes.count && bvh_enter(q->tree, &q->ray, &local))
+        bvh_cast(q->tree, &q->ray, &local, cast_at_leaf, q);
     return finish(q);
 }
 
@@ -125,30 +143,33 @@ size_t kerf_hit_ray(const kerf_collider *collider, const double origin[3],
     return cast(&q, origin, direction, reach);
 }
 
-static void touch_body(void *user, uint32_t index)
+static void touch_body(query *q, const body *b)
 {
-    query *q = user;
-    const body *b = &q->collider->bodies.items[index];
     kerf_vec3 center = q->ray.origin;
     double radius = q->ray.reach;
     contact c;
     if (!b->terrain)
         c = volume_nearest(&b->placed, center);
-    else if (!tri_index_nearest(b->terrain, &b->world, &b->inverse, center, radius, &c))
+    else if (!tri_index_nearest(b->terrain, b->range, &b->world, &b->inverse, center, radius, &c))
         return;
     if (c.distance <= radius)
         keep(q, b, &c, v3_add_scaled(center, c.normal, -MAX(c.distance, 0)), radius - c.distance);
+}
+
+static void touch_leaf(void *user, uint32_t leaf)
+{
+    query *q = user;
+    const uint32_t *items = q->collider->tree.leaves.items[leaf].items;
+    for (int i = 0; i < 4 && items[i] != BVH_NO_ITEM; i++)
+        touch_body(q, &q->collider->bodies.items[items[i]]);
 }
 
 size_t kerf_hit_sphere(const kerf_collider *collider, const double center[3], double radius,
                        kerf_hit *hits, size_t capacity)
 {
     query q = {collider,
-               {.origin = v3(center[0], center[1], center[2]), .reach = radius},
-               false,
-               hits,
-               capacity};
+               {.origin = v3(center[0], center[1], center[2]), .reach = radius}, .hits = hits, .capacity = capacity};
     if (v3_is_finite(q.ray.origin))
-        bvh_near(&collider->tree, q.ray.origin, 1, &q.ray.reach, touch_body, &q);
+        bvh_near(&collider->tree, q.ray.origin, 1, &q.ray.reach, touch_leaf, &q);
     return finish(&q);
 }
