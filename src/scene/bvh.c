@@ -131,10 +131,10 @@ static uint32_t divide(const run *whole)
     return below;
 }
 
-/* Divides the largest part until there are four, or all are leaves. Returns how many. */
-static int divide_in_four(run parts[4], bool smart)
+/* Divides the largest part until the node is full, or all are leaves. Returns how many. */
+static int fill_node(run parts[BVH_WIDTH], bool smart)
 {
-    for (int count = 1; count < 4; count++) {
+    for (int count = 1; count < BVH_WIDTH; count++) {
         run *largest = NULL;
         for (run *part = parts; part < parts + count; part++)
             if (part->count > LEAF_SIZE &&
@@ -147,7 +147,7 @@ static int divide_in_four(run parts[4], bool smart)
         parts[count] = run_of(largest->first + size, largest->count - size);
         *largest = run_of(largest->first, size);
     }
-    return 4;
+    return BVH_WIDTH;
 }
 
 static bool add_leaf(const kerf_host *host, bvh *tree, const run *part)
@@ -164,13 +164,13 @@ static bool add_node(const kerf_host *host, bvh *tree, run whole, int depth)
     bvh_node node = {0};
     if (!ARRAY_PUSH(host, &tree->nodes, node))
         return false;
-    run parts[4] = {whole};
-    int count = divide_in_four(parts, depth < BVH_SMART_DEPTH);
-    for (int i = 0; i < 4; i++) {
+    run parts[BVH_WIDTH] = {whole};
+    int count = fill_node(parts, depth < BVH_SMART_DEPTH);
+    for (int i = 0; i < BVH_WIDTH; i++) {
         bounds box = i < count ? parts[i].box : no_bounds();
         for (size_t axis = 0; axis < 3; axis++) {
-            node.sides[2 * axis][i] = box.min[axis];
-            node.sides[2 * axis + 1][i] = box.max[axis];
+            node.sides[2 * axis][i / 4][i % 4] = box.min[axis];
+            node.sides[2 * axis + 1][i / 4][i % 4] = box.max[axis];
         }
         if (i >= count)
             continue;
@@ -208,7 +208,8 @@ bool bvh_build(const kerf_host *host, bvh_box_of *box_of, const void *items, uin
         return true;
     kerf_vec3 center = box3_center(all);
     tree->middle = v3((float)center.x, (float)center.y, (float)center.z);
-    tree->radius = (v3_distance(all.max, center) + v3_distance(center, tree->middle)) * 1.001 + 1e-20;
+    tree->radius =
+        (v3_distance(all.max, center) + v3_distance(center, tree->middle)) * 1.001 + 1e-20;
     tree->margin = tree->radius * 0x1p-19; /* Some thirty roundings of a float of that size. */
     entry *entries = memory_allocate(host, count, sizeof *entries);
     if (!entries)
@@ -242,9 +243,11 @@ static near_visit *push_children(const bvh_node *node, kerf_vec3 center, double 
                                  near_visit *top)
 {
     const near_visit *base = top;
-    for (int i = 0; i < 4; i++) {
-        const lanes *s = node->sides;
-        box3 box = {{s[0][i], s[2][i], s[4][i]}, {s[1][i], s[3][i], s[5][i]}};
+    for (int i = 0; i < BVH_WIDTH; i++) {
+        float s[6];
+        for (int side = 0; side < 6; side++)
+            s[side] = node->sides[side][i / 4][i % 4];
+        box3 box = {{s[0], s[2], s[4]}, {s[1], s[3], s[5]}};
         if (box3_is_empty(box))
             break;
         near_visit child = {node->children[i], scale * sqrt(box3_distance_squared(box, center))};

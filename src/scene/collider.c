@@ -40,14 +40,16 @@ static bool lay_ground(kerf_collider *collider)
     bool ok = taken != NULL;
     for (uint32_t i = 0; ok && i < collider->bodies.count; i++) {
         const kerf_shape *shape = unmoved_terrain(collider->pose, &collider->bodies.items[i]);
-        uint32_t group = shape ? scene_follow(collider->pose->scene, shape->geometry.index) : KERF_NO_LINK;
+        uint32_t group =
+            shape ? scene_follow(collider->pose->scene, shape->geometry.index) : KERF_NO_LINK;
         if (group == KERF_NO_LINK || taken[group])
             continue;
         taken[group] = true;
         ok = ARRAY_PUSH(host, &g->ranges, (tri_range){shape}) && ARRAY_PUSH(host, &g->bodies, i);
     }
     memory_free(host, taken);
-    if (!ok || !tri_index_build(collider->pose, KERF_NO_LINK, g->ranges.items, g->ranges.count, &g->index))
+    if (!ok ||
+        !tri_index_build(collider->pose, KERF_NO_LINK, g->ranges.items, g->ranges.count, &g->index))
         return false;
     for (size_t i = 0; i < g->bodies.count; i++) {
         body *b = &collider->bodies.items[g->bodies.items[i]];
@@ -160,7 +162,8 @@ kerf_status kerf_collider_create(const kerf_pose *pose, kerf_collider **collider
     bool ok = made->shape_indexes != NULL;
     for (uint32_t i = 0; ok && i < pose->count; i++)
         ok = add_bodies(made, i);
-    kerf_status status = ok && lay_ground(made) ? kerf_collider_update(made, error) : FAIL_NO_MEMORY(error);
+    kerf_status status =
+        ok && lay_ground(made) ? kerf_collider_update(made, error) : FAIL_NO_MEMORY(error);
     if (status == KERF_OK)
         *collider = made;
     else

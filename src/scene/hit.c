@@ -168,7 +168,9 @@ size_t kerf_hit_sphere(const kerf_collider *collider, const double center[3], do
                        kerf_hit *hits, size_t capacity)
 {
     query q = {collider,
-               {.origin = v3(center[0], center[1], center[2]), .reach = radius}, .hits = hits, .capacity = capacity};
+               {.origin = v3(center[0], center[1], center[2]), .reach = radius},
+               .hits = hits,
+               .capacity = capacity};
     if (v3_is_finite(q.ray.origin))
         bvh_near(&collider->tree, q.ray.origin, 1, &q.ray.reach, touch_leaf, &q);
     return finish(&q);

@@ -26,7 +26,8 @@ static tri_packet packet_of(const tri_corners *tris, const bvh_leaf *leaf)
     for (int lane = 0; lane < 4; lane++) {
         uint32_t item = leaf->items[lane];
         for (int i = 0; i < 9; i++)
-            packet.corners[i / 3][i % 3][lane] = item == BVH_NO_ITEM ? NAN : tris[item].at[i / 3][i % 3];
+            packet.corners[i / 3][i % 3][lane] =
+                item == BVH_NO_ITEM ? NAN : tris[item].at[i / 3][i % 3];
     }
     return packet;
 }
@@ -148,7 +149,8 @@ static inline void cast_at_leaf(void *user, uint32_t leaf)
 
 bool tri_index_cast(const tri_index *index, const tri_range *range, const ray *r, contact *result)
 {
-    tri_cast c = {index, range ? range->first : 0, range ? range->count : index->count, *r, .result = result};
+    tri_cast c = {index, range ? range->first : 0, range ? range->count : index->count, *r,
+                  .result = result};
     result->triangle = KERF_NO_LINK;
     if (bvh_enter(&index->tree, r, &c.local))
         bvh_cast(&index->tree, &c.ray, &c.local, cast_at_leaf, &c);
@@ -206,8 +208,8 @@ static void measure_leaf(void *user, uint32_t leaf)
             measure_tri(s, packet, lane);
 }
 
-bool tri_index_nearest(const tri_index *index, const tri_range *range, const affine *world, const affine *inverse,
-                       kerf_vec3 point, double radius, contact *result)
+bool tri_index_nearest(const tri_index *index, const tri_range *range, const affine *world,
+                       const affine *inverse, kerf_vec3 point, double radius, contact *result)
 {
     /* No length grows by more than this on its way into the index's own space. */
     double growth = sqrt(v3_dot(inverse->x, inverse->x) + v3_dot(inverse->y, inverse->y) +

@@ -37,7 +37,7 @@ void tri_index_free(const kerf_host *host, tri_index *index);
 bool tri_index_cast(const tri_index *index, const tri_range *range, const ray *r, contact *result);
 
 /* The nearest triangle within `radius` of `point`, when `world` has moved them all. */
-bool tri_index_nearest(const tri_index *index, const tri_range *range, const affine *world, const affine *inverse,
-                       kerf_vec3 point, double radius, contact *result);
+bool tri_index_nearest(const tri_index *index, const tri_range *range, const affine *world,
+                       const affine *inverse, kerf_vec3 point, double radius, contact *result);
 
 #endif

@@ -256,6 +256,26 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state)
     kerf_scene_free(scene);
 }
 
+static void the_pieces_of_a_level_are_told_apart(void **state)
+{
+    for (uint32_t i = 0; i < 7; i++) {
+        float y = (float)i;
+        add_soup(*state, (float[]){9, y, 0, 9, y, 1, 8, y, 0, -1, y, -1, 0, y, 2, 1, y, -1}, 2);
+        add_body(*state, ORIGIN, (kerf_volume){.type = KERF_COLL_TERRAIN, .shape = i});
+    }
+    world w = world_of(*state);
+    kerf_hit hits[7];
+    assert_int_equal(
+        kerf_hit_ray(w.collider, (double[]){0, -1, 0}, (double[]){0, 1, 0}, 99, hits, 7), 7);
+    for (uint32_t i = 0; i < 7; i++) {
+        kerf_hit first = cast(&w, v3(0, i + 0.5, 0), v3(0, -1, 0)),
+                 near = touch(&w, v3(0, i, 0), 5);
+        require(first.obj == i && near.obj == i && hits[i].obj == i && hits[i].distance == i + 1);
+        require(first.triangle == 1 && near.triangle == 1 && hits[i].triangle == 1);
+    }
+    world_free(&w);
+}
+
 static void terrain_that_morphs_is_hit_in_its_new_shape(void **state)
 {
     add_soup(*state, (float[]){-1, 0, -1, 0, 0, 2, 1, 0, -1}, 1);
@@ -300,6 +320,7 @@ int main(void)
         scene_test(the_nearest_hits_are_kept_in_order),
         scene_test(the_index_finds_what_trying_every_triangle_finds),
         cmocka_unit_test(no_ray_slips_through_an_edge_or_a_corner),
+        scene_test(the_pieces_of_a_level_are_told_apart),
         scene_test(terrain_that_morphs_is_hit_in_its_new_shape),
         scene_test(a_heap_of_equal_triangles_is_indexed_too),
     };
