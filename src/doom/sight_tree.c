@@ -179,7 +179,8 @@ static kerf_status build_node(builder *self, size_t first, size_t count, int dep
 kerf_status sight_tree_build(sight_tree *self, const sight_edges *edges, bool all_divide)
 {
     builder build = {.tree = self, .edges = edges};
-    if (!ARRAY_RESERVE(self->host, &build.stack, 2 * edges->count + 1))
+    if (!array_grow(self->host, &build.stack.items, &build.stack.capacity, 2 * edges->count + 1,
+                    sizeof(piece)))
         return KERF_ERROR_NO_MEMORY;
     for (uint32_t i = 0; i < edges->count; i++) {
         const sight_edge *edge = &edges->items[i];

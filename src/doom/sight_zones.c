@@ -186,18 +186,18 @@ static int compare_stretches(const void *first, const void *second)
 static bool find_covered(finder *self, const sight_node *node)
 {
     self->covered.count = 0;
-    if (!ARRAY_RESERVE(self->host, &self->covered, node->edge_count + 1))
-        return false;
     kerf_point unit =
         point_scaled(node->direction, 1 / point_dot(node->direction, node->direction));
     for (uint32_t i = 0; i < node->edge_count; i++) {
         const sight_edge *edge = &self->zones->tree.edges.items[node->first_edge + i];
         double a = point_dot(unit, point_minus(edge->from, node->origin));
         double b = point_dot(unit, point_minus(edge->to, node->origin));
-        if (self->zones->roles[edge->owner] != LINE_GHOST)
-            self->covered.items[self->covered.count++] = (stretch){MIN(a, b), MAX(a, b)};
+        if (self->zones->roles[edge->owner] != LINE_GHOST &&
+            !ARRAY_PUSH(self->host, &self->covered, (stretch){MIN(a, b), MAX(a, b)}))
+            return false;
     }
-    qsort(self->covered.items, self->covered.count, sizeof(stretch), compare_stretches);
+    if (self->covered.count > 1)
+        qsort(self->covered.items, self->covered.count, sizeof(stretch), compare_stretches);
     return true;
 }
 

@@ -51,7 +51,7 @@ bool is_hidden(const rebuilt *self, uint32_t viewer, uint32_t target)
 {
     byte_span table = map_bytes(self->map.map, LUMP_REJECT);
     size_t count = self->map.sector_count, pair = viewer * count + target;
-    require(table.size == (count * count + 7) / 8);
+    require(table.data && table.size == (count * count + 7) / 8);
     return table.data[pair / 8] >> pair % 8 & 1;
 }
 

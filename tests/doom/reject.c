@@ -157,7 +157,9 @@ static void best_warns_only_of_a_kept_table_that_hides_visible_pairs(void **stat
     assert_ok(rebuild_file(&built, built.file), &built.error);
     assert_int_equal(built.host.warnings, 0);
 
-    *(uint8_t *)map_bytes(built.map.map, LUMP_REJECT).data |= 1 << 5;
+    uint8_t *table = (uint8_t *)map_bytes(built.map.map, LUMP_REJECT).data;
+    require(table);
+    *table |= 1 << 5;
     for (int keep = 0; keep < 2; keep++) {
         built.options.reject = keep ? KERF_REJECT_KEEP : KERF_REJECT_AUTO;
         assert_ok(rebuild_file(&built, built.file), &built.error);
