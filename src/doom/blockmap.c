@@ -173,6 +173,15 @@ static bool leave_empty(packer *self, const char *cause)
     return true;
 }
 
+/* Each side needs a seg, so past this no blockmap would get the map into the original engine. */
+static bool has_too_many_sides(const level *map)
+{
+    size_t sides = 0;
+    for (size_t i = 0; i < 2 * map->lines.count; i++)
+        sides += map->lines.items[i / 2].sector[i % 2] != KERF_NONE;
+    return sides > INT16_MAX;
+}
+
 static bool pack(packer *self)
 {
     block_plan *plan = &self->plan;
@@ -190,7 +199,10 @@ static bool pack(packer *self)
         return leave_empty(self, "the lines cross too many blocks");
     if (!fill_grid(self) || !write_lump(self))
         return false;
-    if ((self->search || self->tricks) &&
+    bool may_fit_vanilla =
+        self->last_offset > LAST_VANILLA_OFFSET && !has_too_many_sides(self->map);
+    bool tries_harder = self->search || self->tricks;
+    if (may_fit_vanilla && tries_harder &&
         !merge_to_fit(self, LAST_VANILLA_OFFSET, LONGEST_VANILLA_MERGE))
         return false;
     if (!merge_to_fit(self, LAST_PORT_OFFSET, LONGEST_PORT_MERGE))
@@ -202,7 +214,7 @@ static bool pack(packer *self)
                     "BLOCKMAP's offsets reach %zu, past the original engine's 32,767, so the map "
                     "needs a port.%s",
                     self->last_offset,
-                    self->search || self->tricks ? "" : " The best effort packs it tighter.");
+                    may_fit_vanilla && !tries_harder ? " The best effort packs it tighter." : "");
     return true;
 }
 

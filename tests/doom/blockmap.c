@@ -232,6 +232,18 @@ static void past_the_original_limit_normal_warns_and_best_merges(void **state)
     sketch_free(&map);
 }
 
+static void a_map_that_needs_a_port_anyway_stays_exact(void **state)
+{
+    (void)state;
+    sketch map = {0};
+    sketch_random(&map, 1, 112, 64, 4);
+    rebuilt built = {BLOCKMAP_ONLY, .options.effort = KERF_EFFORT_BEST};
+    audit found = build_and_audit(&built, &map);
+    assert_true(found.last_offset > INT16_MAX);
+    assert_int_equal(found.missing + found.surplus, 0);
+    sketch_free(&map);
+}
+
 static void past_sixteen_bits_lists_are_merged_until_they_fit(void **state)
 {
     (void)state;
@@ -291,6 +303,7 @@ int main(void)
         cmocka_unit_test(best_finds_the_origin_that_keeps_pillars_in_one_block),
         cmocka_unit_test(lines_that_must_not_block_are_left_out),
         cmocka_unit_test(past_the_original_limit_normal_warns_and_best_merges),
+        cmocka_unit_test(a_map_that_needs_a_port_anyway_stays_exact),
         cmocka_unit_test(past_sixteen_bits_lists_are_merged_until_they_fit),
         cmocka_unit_test(what_cannot_fit_is_left_empty_with_a_notice),
         cmocka_unit_test(any_allocation_may_fail),
