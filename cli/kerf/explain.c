@@ -19,14 +19,17 @@ static const char HELP[] =
     "  --rebuild          show the tree that kerf builds, not the one that the map has\n"
     "  --node NODE        only this subtree: a number such as 41, or a path such as LRR\n"
     "  --depth N          only N levels; the default is all, or 4 of a large tree\n"
-    "  --no-limits        leave the heat map of the engine's limits, the slow part, off a page\n"
+    "  --spacing N        map units between the spots of a page's heat map of the engine's "
+    "limits;\n"
+    "                     the default is 32, or more on a large map\n"
+    "  --no-limits        leave out that heat map, which is the slow part of a page\n"
     "\n"
     "examples:\n"
     "  kerf explain castle.wad --map MAP07 -o map07.html\n"
     "  kerf explain castle.wad --map MAP07 --node LRRL\n"
     "  kerf explain castle.wad --picks map07.picks -o map07.svg\n";
 
-enum { MAP = FIRST_LONG_OPTION, PICKS, REBUILD, NODE, DEPTH, NO_LIMITS };
+enum { MAP = FIRST_LONG_OPTION, PICKS, REBUILD, NODE, DEPTH, SPACING, NO_LIMITS };
 
 static const option OPTIONS[] = {
     {'o', "output", true},
@@ -35,6 +38,7 @@ static const option OPTIONS[] = {
     {REBUILD, "rebuild", false},
     {NODE, "node", true},
     {DEPTH, "depth", true},
+    {SPACING, "spacing", true},
     {NO_LIMITS, "no-limits", false},
     {0},
 };
@@ -107,6 +111,7 @@ int run_explain(char **words)
         case REBUILD: options.rebuild = true; break;
         case NODE: options.node = line.value; break;
         case DEPTH: options.depth = (uint32_t)argument_integer(&line, 1, INT32_MAX); break;
+        case SPACING: options.spacing = (uint32_t)argument_integer(&line, 8, 4096); break;
         case NO_LIMITS: options.no_limits = true; break;
         default: argument_sole_operand(&line, &input);
         }

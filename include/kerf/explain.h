@@ -27,6 +27,9 @@ typedef struct kerf_explain_options {
     kerf_picks picks;
     bool rebuild;   /**< Show the tree that kerf builds, even if the map has one. Picks imply it. */
     bool no_limits; /**< Leave the heat map of the engine's limits, the slowest part, off a page. */
+    /** Map units between the spots of that heat map. Default: 32, or on a large map as many as keep
+     *  the work to a few seconds. */
+    uint32_t spacing;
 } kerf_explain_options;
 
 /** Explains one map of a WAD, or of a zip archive of WADs. A map with no nodes gets them built.

@@ -249,3 +249,19 @@ kerf_box box_with_margin(kerf_box box, double fraction)
     return (kerf_box){{box.least.x - margin, box.least.y - margin},
                       {box.most.x + margin, box.most.y + margin}};
 }
+
+double polygon_measure(kerf_polygon polygon, kerf_point *centroid)
+{
+    double total = 0;
+    kerf_point sum = {0};
+    for (uint32_t i = 2; i < polygon.corner_count; i++) {
+        kerf_point a = point_minus(polygon.corners[i - 1], polygon.corners[0]);
+        kerf_point b = point_minus(polygon.corners[i], polygon.corners[0]);
+        double area = point_cross(b, a);
+        sum = point_step(point_step(sum, a, area), b, area);
+        total += area;
+    }
+    if (total > 0)
+        *centroid = point_step(polygon.corners[0], sum, 1 / (3 * total));
+    return total / 2;
+}

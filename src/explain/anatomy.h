@@ -84,4 +84,7 @@ bool anatomy_cut(const anatomy *self, uint32_t item, kerf_box frame, kerf_point 
 /* With a margin of that fraction of its longer side. */
 kerf_box box_with_margin(kerf_box box, double fraction);
 
+/* Gives the area, and if there is any, sets the centroid. */
+double polygon_measure(kerf_polygon polygon, kerf_point *centroid);
+
 #endif

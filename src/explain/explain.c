@@ -7,6 +7,7 @@
 #include "explain/page.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 typedef struct explainer {
@@ -109,6 +110,20 @@ static kerf_status find_tree(explainer *self, kerf_error *error)
     return build_tree(self, error);
 }
 
+/* A view costs about as the root of the map's lines. A page's worth of them takes a few seconds. */
+static uint32_t choose_spacing(const anatomy *tree)
+{
+    enum { SPACING_STEP = 32, WIDEST_SPACING = 1024, WORK_OF_A_PAGE = 300000 };
+    double area = 0;
+    for (uint32_t i = 0; i < tree->tree->subsector_count; i++)
+        area += polygon_measure(tree->polygons[i], &(kerf_point){0});
+    double work = area * sqrt(tree->plan->line_count);
+    uint32_t spacing = SPACING_STEP;
+    while (spacing < WIDEST_SPACING && work > (double)WORK_OF_A_PAGE * spacing * spacing)
+        spacing += SPACING_STEP;
+    return spacing;
+}
+
 static kerf_status put_page(explainer *self, buffer *out, kerf_error *error)
 {
     bool text = self->map.level.map->format == MAP_UDMF;
@@ -125,7 +140,9 @@ static kerf_status put_page(explainer *self, buffer *out, kerf_error *error)
     kerf_check_options options = {.struct_size = sizeof options,
                                   .maps = &self->map_name,
                                   .map_count = 1,
-                                  .limits = !text && !self->options.no_limits};
+                                  .limits = !text && !self->options.no_limits,
+                                  .spacing = self->options.spacing ? self->options.spacing
+                                                                   : choose_spacing(&self->tree)};
     kerf_check_report *report;
     TRY(kerf_check(&self->map.host, self->file.data, self->file.size, &options, &report, error));
     contents.checked = &report->maps[0];

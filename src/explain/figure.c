@@ -90,23 +90,6 @@ item_label figure_label(const figure *self, uint32_t item)
     return label;
 }
 
-/* Gives twice the area. */
-static double find_centroid(kerf_polygon polygon, kerf_point *centroid)
-{
-    double total = 0;
-    kerf_point sum = {0};
-    for (uint32_t i = 2; i < polygon.corner_count; i++) {
-        kerf_point a = point_minus(polygon.corners[i - 1], polygon.corners[0]);
-        kerf_point b = point_minus(polygon.corners[i], polygon.corners[0]);
-        double area = point_cross(b, a);
-        sum = point_step(point_step(sum, a, area), b, area);
-        total += area;
-    }
-    if (total > 0)
-        *centroid = point_step(polygon.corners[0], sum, 1 / (3 * total));
-    return total;
-}
-
 bool figure_middle(const figure *self, uint32_t item, kerf_point *middle)
 {
     const anatomy_item *items = self->anatomy->items.items;
@@ -115,7 +98,7 @@ bool figure_middle(const figure *self, uint32_t item, kerf_point *middle)
         kerf_point centroid = {0};
         double area =
             item_is_leaf(&items[i])
-                ? find_centroid(self->anatomy->polygons[item_number(&items[i])], &centroid)
+                ? polygon_measure(self->anatomy->polygons[item_number(&items[i])], &centroid)
                 : 0;
         if (area > largest) {
             largest = area;

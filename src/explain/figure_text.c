@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A character is about twice as high as it is wide. */
-enum { SMALL_WIDTH = 49, LARGE_WIDTH = 109, MOST_ROWS = 55, COLUMNS_AN_END = 3, GUTTER = 3 };
+enum { SMALL_WIDTH = 49, LARGE_WIDTH = 97, MOST_ROWS = 55, COLUMNS_AN_END = 3, GUTTER = 3 };
 /* Past this depth the list stops indenting, and gives the depth as a number. */
 enum { MOST_INDENTS = 40 };
 
@@ -117,17 +117,17 @@ static int label_cost(const sheet *self, cell middle, int length)
     return cost;
 }
 
-/* Writes the label at the cell between `a` and `b` where it hides least, and nearest to `b`. */
+/* Writes the label at the cell between `a` and `b` where it hides least, and nearest the middle:
+ * at an end, a partition's number would seem to be that of the one that it meets. */
 static void draw_label(sheet *self, const char *label, cell a, cell b)
 {
-    int length = (int)strlen(label), least = -1;
+    int length = (int)strlen(label), least = -1, steps = steps_between(a, b);
     cell best = a;
-    for (int step = steps_between(a, b); step >= 0; step--) {
+    for (int step = 0; step <= steps; step++) {
         cell at = cell_between(a, b, step);
-        int cost = label_cost(self, at, length);
-        /* The end of a partition is on another, where its number would be ambiguous. */
-        cost += cost >= 0 && (step == 0 || step == steps_between(a, b));
-        if (cost >= 0 && (least < 0 || cost < least)) {
+        int hidden = label_cost(self, at, length);
+        int cost = hidden * steps + abs(2 * step - steps);
+        if (hidden >= 0 && (least < 0 || cost < least)) {
             least = cost;
             best = at;
         }

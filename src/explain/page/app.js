@@ -1,7 +1,7 @@
 // The page's state, and drawing whatever a change to it has put out of date.
 import { describeItem, itemName } from './describe.js';
 import { byId, fill, grouped, make, text } from './elements.js';
-import { clamp } from './geometry.js';
+
 import { MapView } from './map_view.js';
 import { FaultsMode } from './mode_faults.js';
 import { LimitsMode } from './mode_limits.js';
@@ -150,9 +150,11 @@ export class App {
     this.hovered = item;
     tip.hidden = item < 0 || !event;
     if (tip.hidden || !event) return;
-    const x = clamp(event.clientX - tip.offsetWidth / 2, 8, innerWidth - tip.offsetWidth - 8);
-    const below = event.clientY + 24 + tip.offsetHeight < innerHeight;
-    tip.style.transform = `translate(${x}px, ${event.clientY + (below ? 24 : -24 - tip.offsetHeight)}px)`;
+    // It stands at the end of the tree that is farther from the pointer, so as to hide neither view.
+    const { left, top, bottom } = byId('tree').getBoundingClientRect();
+    const low = event.clientX < left || event.clientY < bottom - tip.offsetHeight - 110;
+    const x = Math.min(left + 8, innerWidth - tip.offsetWidth - 8);
+    tip.style.transform = `translate(${x}px, ${low ? bottom - tip.offsetHeight - 44 : top + 8}px)`;
   }
 
   /** @param {{tree: Tree, picks: Picks, selected: number}} state */
@@ -242,10 +244,11 @@ export class App {
       .../** @type {NodeListOf<HTMLElement>} */ (panel.querySelectorAll('button, input')),
     ];
     const focused = controls().findIndex((control) => control === document.activeElement);
-    if (panel.ariaLabel !== this.mode.name) panel.scrollTop = 0;
+    const sameMode = panel.ariaLabel === this.mode.name;
     const hadFocus = panel.contains(document.activeElement);
+    if (!sameMode) panel.scrollTop = 0;
     panel.ariaLabel = this.mode.name;
     fill(panel, this.mode.panel());
-    if (hadFocus) (controls()[focused] ?? panel).focus({ preventScroll: true });
+    if (hadFocus) ((sameMode && controls()[focused]) || panel).focus({ preventScroll: true });
   }
 }

@@ -19,7 +19,7 @@ import {
 export const SIDE_NAMES = { [LEFT]: 'left', [RIGHT]: 'right' };
 
 /** Where along a partition its number may stand, best first. */
-const LABEL_STATIONS = [0.9, 0.1, 0.75, 0.25, 0.6, 0.4];
+const LABEL_STATIONS = [0.08, 0.25, 0.75, 0.4, 0.6, 0.9];
 /** Canvases fill many small paths faster than one large one. */
 const SHAPES_A_PATH = 48;
 /** With fewer items than this in sight, there is room to number most of them. */
@@ -65,11 +65,17 @@ export function drawFloors(pen, tree, items, colourOf) {
 
 /** @param {Pen} pen @param {import('./tables.js').Tables} map @param {number} crowd The items in sight. */
 export function drawLinedefs(pen, { lines, vertices: { x, y } }, crowd) {
-  const weight = clamp(2.6 - 0.5 * Math.log10(crowd + 1), 0.7, 2);
+  // Lines of one device pixel are several times quicker to draw than wider ones.
+  const hairline = 1 / devicePixelRatio;
+  const weight = crowd > 3000 ? hairline : clamp(2.6 - 0.5 * Math.log10(crowd + 1), 1, 2);
   for (const solid of [false, true]) {
     const paint = solid
       ? { stroke: pen.colours.ink, width: weight }
-      : { stroke: pen.colours.ink, width: Math.min(weight / 2, 1), alpha: 0.5 };
+      : {
+          stroke: pen.colours.ink,
+          width: weight > 1.5 ? 1 : hairline,
+          alpha: weight > 1.5 ? 0.5 : 0.3,
+        };
     for (let i = 0, drawn = 0; i < lines.from.length; i++) {
       const from = lines.from[i];
       const to = lines.to[i];
@@ -99,29 +105,31 @@ function labelPartition(pen, tree, node, [from, to], strong) {
   );
 }
 
-/** The fewer items are in sight, the smaller the nodes that get a line and a number.
+/** The fewer items are in sight, the smaller the nodes that get a line. Gives those, top first.
  * @param {Pen} pen @param {Tree} tree @param {number[]} items @param {number} crowd The items in sight. */
 export function drawPartitions(pen, tree, items, crowd) {
   const leastSize = Math.min(crowd / 4, 150);
   const nodes = items.filter(
     (item) => !tree.isLeaf(item) && sizeOnScreen(pen, tree, item) > leastSize,
   );
-  const cuts = nodes
-    .sort((a, b) => tree.depth[a] - tree.depth[b])
-    .flatMap((node) => {
-      const ends = pen.inSight(endsOf(tree.cut(node)), 0);
-      return ends ? [{ node, ends }] : [];
-    });
-  for (const { ends } of cuts) pen.traceLoop(ends);
+  for (const node of nodes) pen.traceLoop(pen.inSight(endsOf(tree.cut(node)), 0) ?? []);
   pen.paint({
     stroke: pen.colours.accent,
     width: crowd < SMALL_CROWD ? 1.5 : 1,
     dash: [5, 4],
     alpha: 0.8,
   });
-  const numbered = cuts.filter(({ ends }) => distance(ends[0], ends[1]) * pen.scale > 30);
-  for (const { node, ends } of numbered.slice(0, crowd < SMALL_CROWD ? 60 : 15))
-    labelPartition(pen, tree, node, ends, false);
+  return nodes.sort((a, b) => tree.depth[a] - tree.depth[b]);
+}
+
+/** @param {Pen} pen @param {Tree} tree @param {number[]} nodes @param {number} strong The one that stands out.
+ * @param {number} crowd The items in sight. */
+export function numberPartitions(pen, tree, nodes, strong, crowd) {
+  for (const node of nodes.slice(0, crowd < SMALL_CROWD ? 60 : 15)) {
+    const ends = pen.inSight(endsOf(tree.cut(node)), 0);
+    if (ends && distance(ends[0], ends[1]) * pen.scale > 30)
+      labelPartition(pen, tree, node, ends, node === strong);
+  }
 }
 
 /** Writes in each subsector that has room.

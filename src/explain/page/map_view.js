@@ -42,7 +42,7 @@ export class MapView {
   }
 
   home() {
-    return this.#framing(widened(this.app.tree.frame, 0.015 * longerSide(this.app.tree.frame)));
+    return this.#framing(this.app.tree.frame);
   }
 
   /** @param {Box} box */
@@ -154,16 +154,22 @@ export class MapView {
     const zoom = pen.scale / picture.scale;
     const shift = [pen.left - picture.left * zoom, pen.top - picture.top * zoom];
     this.lower.style.transform = `matrix(${zoom}, 0, 0, ${zoom}, ${shift})`;
-    if (hovered >= 0) this.drawItem(pen, hovered);
+    if (hovered >= 0) this.#drawItem(pen, hovered);
     mode.drawMarks(pen);
     if (this.#touched >= 0 && this.#touched < tree.count && hovered < 0 && !mode.point)
       pen.shape(tree.polygon(this.#touched), { stroke: theme.colours.ink, width: 1.5, alpha: 0.8 });
     // A hovered node's marks replace the others, so keep the labels that the pointer came by.
-    if (hovered < 0) this.#labels = [...pen.labels, ...(zoom === 1 ? picture.labels : [])];
+    if (hovered < 0) this.#labels = pen.labels;
+  }
+
+  /** It gives way to a hovered item. @param {Pen} pen */
+  drawMarked(pen) {
+    const { hovered, marked } = this.app;
+    if (hovered < 0 && marked >= 0) this.#drawItem(pen, marked);
   }
 
   /** @param {Pen} pen @param {number} item */
-  drawItem(pen, item) {
+  #drawItem(pen, item) {
     const { tree } = this.app;
     if (tree.isLeaf(item)) drawSubsector(pen, tree, item);
     else

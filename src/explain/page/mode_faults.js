@@ -49,6 +49,7 @@ export class FaultsMode {
   /** @param {Pen} pen */
   drawMarks(pen) {
     const finding = this.#previewed ?? this.#chosen;
+    if (this.app.marked !== this.#chosenLeaf) this.app.mapView.drawMarked(pen);
     if (!finding) return;
     const stroke = pen.colours[finding.fault ? 'bad' : 'caution'];
     if (finding.line >= 0) pen.trace(this.app.linedef(finding.line));
@@ -78,7 +79,11 @@ export class FaultsMode {
   /** @param {Finding | undefined} finding */
   #choose(finding) {
     this.#chosen = finding;
-    this.app.select(finding ? this.app.tree.locate(finding) : -1);
+    this.app.select(this.#chosenLeaf);
+  }
+
+  get #chosenLeaf() {
+    return this.#chosen ? this.app.tree.locate(this.#chosen) : -1;
   }
 
   /** @param {Finding} finding */

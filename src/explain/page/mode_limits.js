@@ -128,6 +128,7 @@ export class LimitsMode {
 
   /** The spot, and the quarter turn that its worst view takes in. @param {Pen} pen */
   drawMarks(pen) {
+    this.app.mapView.drawMarked(pen);
     const spot = this.#previewed >= 0 ? this.#previewed : this.#chosen;
     if (spot < 0) return;
     const place = this.#placeOf(spot);
@@ -166,7 +167,7 @@ export class LimitsMode {
   /** @param {number} spot */
   #choose(spot) {
     this.#chosen = spot;
-    this.app.changed();
+    this.app.select(-1);
   }
 
   /** @param {number} table */
@@ -240,7 +241,7 @@ export class LimitsMode {
       noteOnPicks(this.app),
       text(
         'p',
-        `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach.`,
+        `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach, ${this.spacing} units apart.${this.spacing > 32 ? ' A worse view may lie between them; --spacing 32 looks closer.' : ''}`,
       ),
       list(
         '1fr auto',

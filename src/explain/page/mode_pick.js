@@ -1,5 +1,6 @@
 // Choosing a node's partition by hand.
 import { Builder } from './builder.js';
+import { Candidates, MOST_LABELLED } from './candidates.js';
 import { itemName, linedefText } from './describe.js';
 import {
   action,
@@ -13,20 +14,17 @@ import {
   row,
   text,
 } from './elements.js';
-import { between, distanceToLine, endsOf, leftness, rayAlong } from './geometry.js';
 import { drawDivision } from './map_parts.js';
 import { pathOf, stepsTo, withoutPick, withPick } from './picks.js';
 
 /** @import { Point } from './geometry.js' */
 /** @import { Pen } from './pen.js' */
-/** @typedef {{line: number, splits: number, left: number, right: number}} Candidate */
+/** @import { Candidate } from './candidates.js' */
 
 const ROWS_A_PAGE = 60;
-const MOST_LABELLED = 150;
+
 /** In pixels: how near a line the pointer must be. */
 const PICK_REACH = 10;
-/** In map units: an end this near a partition is not counted as across it. */
-const ON_PARTITION = 1 / 32;
 
 /** @type {Record<string, (a: Candidate, b: Candidate) => number>} */
 const ORDERS = {
@@ -38,15 +36,9 @@ export class PickMode {
   name = 'Pick';
   /** @type {Builder | null} */
   #builder = null;
-  /** The node that was last surveyed. `candidates` is null until the answer comes. */
-  #survey = {
-    tree: /** @type {object | null} */ (null),
-    node: -1,
-    problem: '',
-    mostSplits: 1,
-    segs: /** @type {number[]} */ ([]),
-    candidates: /** @type {Map<number, Candidate> | null} */ (null),
-  };
+  /** The node that was last surveyed. `candidates` is null until the answer comes.
+   * @type {{tree?: object, node?: number, problem: string, candidates: Candidates | null}} */
+  #survey = { problem: '', candidates: null };
   /** @type {Candidate | undefined} */
   #previewed;
   #building = false;
@@ -73,22 +65,15 @@ export class PickMode {
     const { tree } = this.app;
     const node = this.marked;
     if (!Builder.isPresent || (this.#survey.tree === tree && this.#survey.node === node)) return;
-    this.#survey = { tree, node, problem: '', mostSplits: 1, segs: [], candidates: null };
+    this.#survey = { tree, node, problem: '', candidates: null };
     const survey = this.#survey;
     this.#previewed = undefined;
     this.#rowsShown = ROWS_A_PAGE;
     this.#search = '';
     try {
-      const { line, splits, left, right } = await this.builder.survey(stepsTo(tree, node));
-      const candidates = new Map(
-        Array.from(line, (each, i) => [
-          each,
-          { line: each, splits: splits[i], left: left[i], right: right[i] },
-        ]),
-      );
-      survey.segs = tree.segsWithin(node).filter((seg) => candidates.has(tree.segs.line[seg]));
-      survey.mostSplits = splits[splits.length - 1] || 1;
-      survey.candidates = candidates;
+      const table = await this.builder.survey(stepsTo(tree, node));
+      if (survey !== this.#survey || tree !== this.app.tree) return;
+      survey.candidates = new Candidates(this.app, node, table);
     } catch (error) {
       const foreign = tree === this.app.firstTree && node > 0;
       survey.problem = foreign
@@ -134,76 +119,29 @@ export class PickMode {
     return this.app.tint(item, true);
   }
 
-  /** @param {number} splits */
-  #priceOf(splits) {
-    return this.app.theme.ramp(
-      'price',
-      Math.round(16 * Math.sqrt(splits / this.#survey.mostSplits)) / 16,
-    );
-  }
-
   /** @param {Pen} pen */
   drawPicture(pen) {
-    const { tree } = this.app;
-    const { segs, candidates } = this.#survey;
-    const { x1, y1, x2, y2, line } = tree.segs;
-    const splitsOf = (/** @type {number} */ seg) => candidates?.get(line[seg])?.splits ?? 0;
-    const seen = segs.filter((seg) => pen.sees(x1[seg], y1[seg], x2[seg], y2[seg]));
-    pen.veil(tree.region(this.marked));
-    const width = seen.length < 4 * MOST_LABELLED ? 4 : seen.length < 3000 ? 2 : 1;
-    const colours = seen.map((seg) => this.#priceOf(splitsOf(seg)));
-    seen.forEach((seg, i) => {
-      pen.trace(tree.seg(seg));
-      if (colours[i + 1] !== colours[i]) pen.paint({ stroke: colours[i], width });
-    });
-    const labelled = new Set();
-    for (const seg of seen.length < MOST_LABELLED ? seen : []) {
-      const [from, to] = endsOf(tree.seg(seg));
-      const look = {
-        ink: pen.colours.ink,
-        fill: pen.colours.card,
-        stroke: this.#priceOf(splitsOf(seg)),
-      };
-      if (labelled.has(line[seg]) || Math.hypot(to.x - from.x, to.y - from.y) * pen.scale < 26)
-        continue;
-      labelled.add(line[seg]);
-      pen.label(String(splitsOf(seg)), [between(from, to, 0.5)], look);
-    }
+    pen.veil(this.app.tree.region(this.marked));
+    this.#survey.candidates?.drawLines(pen);
   }
 
   /** @param {Pen} pen */
   drawMarks(pen) {
     const { tree, hovered } = this.app;
-    const node = this.marked;
+    const [node, { candidates }] = [this.marked, this.#survey];
     if (hovered >= 0 || tree.isLeaf(node)) return;
-    if (!this.#previewed) {
+    if (candidates && this.#previewed) {
+      candidates.drawPreview(pen, this.#previewed);
+    } else {
       drawDivision(pen, tree.region(node), tree.partition(node), pen.colours.accent);
       for (const place of tree.splitPlaces(node)) pen.splitMark(place);
-      return;
     }
-    const linedef = this.app.linedef(this.#previewed.line);
-    const partition = rayAlong(linedef);
-    const slack = ON_PARTITION * Math.hypot(partition.dx, partition.dy);
-    drawDivision(pen, tree.region(node), partition, pen.colours.ink);
-    pen.shape(endsOf(linedef), { stroke: pen.colours.ink, width: 6 });
-    for (const line of new Set(tree.segsWithin(node).map((seg) => tree.segs.line[seg]))) {
-      const [from, to] = endsOf(this.app.linedef(line));
-      const [a, b] = [leftness(partition, from), leftness(partition, to)];
-      if (Math.min(a, b) >= -slack || Math.max(a, b) <= slack) continue;
-      const place = between(from, to, a / (a - b));
-      if (tree.holds(node, tree.locate(place))) pen.splitMark(place);
-    }
+    candidates?.drawLabels(pen);
   }
 
   /** @param {Point} place @param {number} pixel Its size in map units. */
   #candidateAt(place, pixel) {
-    const { tree } = this.app;
-    let [nearest, least] = [-1, PICK_REACH * pixel];
-    for (const seg of this.#survey.segs) {
-      const away = distanceToLine(place, tree.seg(seg));
-      if (away < least) [nearest, least] = [tree.segs.line[seg], away];
-    }
-    return this.#survey.candidates?.get(nearest);
+    return this.#survey.candidates?.near(place, PICK_REACH * pixel);
   }
 
   /** @param {Point | null} place @param {number} pixel */
@@ -241,7 +179,9 @@ export class PickMode {
       text('span', String(line)),
       make(
         'b',
-        { style: `border-left: 4px solid ${this.#priceOf(splits)}; padding-left: 6px` },
+        {
+          style: `border-left: 4px solid ${this.#survey.candidates?.colourOf(candidate)}; padding-left: 6px`,
+        },
         grouped(splits),
       ),
       bar([left / (left + right), 'var(--left)'], [right / (left + right), 'var(--right)']),
@@ -274,8 +214,8 @@ export class PickMode {
     ];
   }
 
-  /** @param {Candidate[]} candidates */
-  #choices(candidates) {
+  /** @param {Candidates} surveyed */
+  #choices({ all: candidates, mostSplits }) {
     if (candidates.length === 0) return [text('p', 'No line divides this set: it is convex.')];
     const table = make('div', { id: 'candidates' }, ...this.#table(candidates));
     const sortButton = (/** @type {string} */ name) => {
@@ -297,7 +237,7 @@ export class PickMode {
       oninput,
     });
     return [
-      rampLegend('price', 'no splits', counted(this.#survey.mostSplits, 'split')),
+      rampLegend('price', 'no splits', counted(mostSplits, 'split')),
       text('h3', counted(candidates.length, 'candidate')),
       candidates.length > 12 && text('div.buttons', ...Object.keys(ORDERS).map(sortButton), search),
       table,
@@ -325,7 +265,7 @@ export class PickMode {
           'p',
           `At ${path || 'the root'}, now along ${linedefText(tree, node)}. `,
           text('b', 'Click a line'),
-          ' here or on the map, and kerf builds the rest. Select any other node in the tree.',
+          ' here or on the map, and kerf builds the rest. Select any other node in the tree; picked ones have a ring.',
         ),
       picks.has(path) &&
         text(
@@ -341,7 +281,7 @@ export class PickMode {
       this.#building
         ? text('p', 'Building…')
         : !candidates && !problem && text('p', 'Trying every line…'),
-      ...(candidates ? this.#choices([...candidates.values()]) : []),
+      ...(candidates ? this.#choices(candidates) : []),
     ];
   }
 }

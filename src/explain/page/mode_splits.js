@@ -87,8 +87,7 @@ export class SplitsMode {
 
   /** @param {Pen} pen */
   drawMarks(pen) {
-    const { hovered, marked, mapView } = this.app;
-    if (hovered < 0 && marked >= 0) mapView.drawItem(pen, marked);
+    this.app.mapView.drawMarked(pen);
   }
 
   /** Selects the node that made the nearest split.

@@ -2,7 +2,7 @@
 import { describeItem, itemName, itemRow, linedefText } from './describe.js';
 import { action, counted, list, placeText, text } from './elements.js';
 import { LEFT } from './geometry.js';
-import { drawDescent, drawPartitions, labelSubsectors } from './map_parts.js';
+import { drawDescent, drawPartitions, labelSubsectors, numberPartitions } from './map_parts.js';
 
 /** @import { Point } from './geometry.js' */
 /** @import { Pen } from './pen.js' */
@@ -14,6 +14,9 @@ export class TreeMode {
   name = 'Tree';
   /** The point last clicked. @type {Point | null} */
   #point = null;
+  /** The nodes whose partitions are in the picture. @type {number[]} */
+  #lined = [];
+  #crowd = 0;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
@@ -61,7 +64,8 @@ export class TreeMode {
       { ink: pen.colours.ink },
       items.length,
     );
-    drawPartitions(pen, tree, built, items.length);
+    this.#lined = drawPartitions(pen, tree, built, items.length);
+    this.#crowd = items.length;
     if (items.length > MOST_ITEMS_WITH_SPLITS) return;
     const { x, y, item } = tree.splits;
     for (let i = 0; i < item.length; i++)
@@ -80,7 +84,11 @@ export class TreeMode {
   drawMarks(pen) {
     const { tree, marked, selected, hovered } = this.app;
     if (hovered < 0 && selected >= 0 && tree.isLeaf(selected)) drawDescent(pen, tree, selected);
-    if (hovered < 0 && marked >= 0) this.app.mapView.drawItem(pen, marked);
+    this.app.mapView.drawMarked(pen);
+    const focus = hovered >= 0 ? hovered : marked;
+    const whole = focus < 0 || (tree.isLeaf(focus) && selected < 0);
+    const numbered = this.#lined.filter((node) => whole || tree.holds(focus, node));
+    numberPartitions(pen, tree, numbered, focus, this.#crowd);
     const point = this.#pointInSelection;
     if (point) pen.dot(point, 5, { fill: pen.colours.ink, stroke: pen.colours.ground, width: 2 });
   }

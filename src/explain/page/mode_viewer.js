@@ -77,8 +77,7 @@ export class ViewerMode {
 
   /** @param {Pen} pen */
   drawMarks(pen) {
-    const { hovered, marked, mapView } = this.app;
-    if (hovered < 0 && marked >= 0) mapView.drawItem(pen, marked);
+    this.app.mapView.drawMarked(pen);
     pen.dot(this.#eye, EYE_RADIUS, { fill: '#fff', stroke: '#111', width: 2 });
     pen.dot(this.#eye, EYE_RADIUS / 2.4, { fill: '#111' });
   }

@@ -36,7 +36,7 @@ export class Tree {
     for (let item = 0; item < this.count; item++) this.#adoptChildren(item);
     for (let item = this.count - 1; item >= 0; item--) this.#measure(item);
     const whole = this.extent(0);
-    this.frame = widened(whole, 0.06 * longerSide(whole) + 1);
+    this.frame = widened(whole, 0.05 * longerSide(whole) + 1);
   }
 
   /** @param {number} item */

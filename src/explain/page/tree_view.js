@@ -202,7 +202,7 @@ export class TreeView {
     const spots = this.app.tree.lineage(item).map((each) => this.#spotOf(each));
     const last = spots[spots.length - 1];
     context.strokeStyle = context.fillStyle = colour;
-    context.lineWidth = 3;
+    context.lineWidth = 4;
     context.beginPath();
     spots.slice(1).forEach((spot, i) => this.#traceBranch(context, spots[i], spot));
     context.stroke();
@@ -237,7 +237,7 @@ export class TreeView {
 
   /** @param {number} item */
   #addButton(item) {
-    const { tree } = this.app;
+    const { tree, picks } = this.app;
     // Pointers are handled by the surface; a click with no count comes from assistive software.
     const onclick = (/** @type {MouseEvent} */ event) =>
       event.detail || this.app.select(item, { onMap: true });
@@ -245,6 +245,10 @@ export class TreeView {
       tree.isLeaf(item) ? 'button.leaf' : 'button',
       { tabIndex: -1, 'data-item': item, onclick },
       tree.label(item),
+    );
+    button.classList.toggle(
+      'picked',
+      !tree.isLeaf(item) && picks.size > 0 && picks.has(tree.path(item)),
     );
     this.#buttons.set(item, button);
     return byId('labels').appendChild(button);
