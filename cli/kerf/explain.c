@@ -30,6 +30,7 @@ static const char HELP[] =
     "  kerf explain castle.wad --picks map07.picks -o map07.svg\n";
 
 enum { MAP = FIRST_LONG_OPTION, PICKS, REBUILD, NODE, DEPTH, SPACING, NO_LIMITS };
+enum { LEAST_SPACING = 4, MOST_SPACING = 1024 };
 
 static const option OPTIONS[] = {
     {'o', "output", true},
@@ -111,7 +112,9 @@ int run_explain(char **words)
         case REBUILD: options.rebuild = true; break;
         case NODE: options.node = line.value; break;
         case DEPTH: options.depth = (uint32_t)argument_integer(&line, 1, INT32_MAX); break;
-        case SPACING: options.spacing = (uint32_t)argument_integer(&line, 8, 4096); break;
+        case SPACING:
+            options.spacing = (uint32_t)argument_integer(&line, LEAST_SPACING, MOST_SPACING);
+            break;
         case NO_LIMITS: options.no_limits = true; break;
         default: argument_sole_operand(&line, &input);
         }

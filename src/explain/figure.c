@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum { LEVELS_OF_A_LARGE_TREE = 4 };
-static const double FRAME_MARGIN = 0.1;
+/* Around a small and a large map, as a part of its size: room for the partitions' numbers. */
+static const double SMALL_MARGIN = 0.1, LARGE_MARGIN = 0.05;
 
 static kerf_status follow_path(const anatomy *self, const char *path, uint32_t *item,
                                kerf_error *error)
@@ -75,7 +76,9 @@ kerf_status figure_choose(const anatomy *tree, const char *node, uint32_t levels
         levels =
             anatomy_leaves(tree, self->top) > MOST_ENDS_WHOLE ? LEVELS_OF_A_LARGE_TREE : UINT32_MAX;
     self->deepest = tree->items.items[self->top].depth + MIN(levels, tree->depth + 1);
-    self->frame = box_with_margin(box_below(tree, self->top), FRAME_MARGIN);
+    self->frame = box_with_margin(box_below(tree, self->top),
+                                  anatomy_leaves(tree, self->top) > MOST_ENDS_WHOLE ? LARGE_MARGIN
+                                                                                    : SMALL_MARGIN);
     for (uint32_t item = self->top; item != KERF_NONE; item = figure_next(self, item))
         self->ends += figure_ends_at(self, item);
     return KERF_OK;

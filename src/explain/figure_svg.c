@@ -14,7 +14,8 @@ enum {
     LARGE_MAP = 900,
     MAP_GROWTH = 12, /* For each subsector. */
     PILL_HEIGHT = 20,
-    ROW_HEIGHT = 54,
+    LOWEST_ROW = 38,
+    HIGHEST_ROW = 60,
     LETTER_WIDTH = 7,
 };
 /* A tree with more ends than this grows to the right, where each needs only a line's height. */
@@ -349,7 +350,8 @@ static kerf_point lay_out(canvas *self)
     self->map_size = point_scaled(extent, self->scale);
     self->sideways = shown->ends > MOST_ENDS_ACROSS;
     self->end_pitch = self->sideways ? PILL_HEIGHT + 3 : widest + (shown->ends > 8 ? 4 : 22);
-    self->level_pitch = self->sideways ? widest + 10 : ROW_HEIGHT;
+    self->level_pitch =
+        self->sideways ? widest + 14 : MAX(LOWEST_ROW, MIN(self->map_size.y / levels, HIGHEST_ROW));
     kerf_point tree = {shown->ends * self->end_pitch, levels * self->level_pitch};
     if (self->sideways)
         tree = (kerf_point){tree.y, tree.x};

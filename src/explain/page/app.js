@@ -123,7 +123,7 @@ export class App {
     this.timeline.pause();
     this.mode = this.modes.find((mode) => mode.name === name) ?? this.mode;
     this.step = Infinity;
-    this.hover(-1);
+    this.mapView.hover(null);
     this.changed();
   }
 

@@ -132,18 +132,18 @@ export function numberPartitions(pen, tree, nodes, strong, crowd) {
   }
 }
 
-/** Writes in each subsector that has room.
- * @param {Pen} pen @param {Tree} tree @param {number[]} items @param {(leaf: number) => string} wordsOf
- * @param {Parameters<Pen['label']>[2]} look @param {number} crowd The items in sight. */
-export function labelSubsectors(pen, tree, items, wordsOf, look, crowd) {
+/** The subsectors that are large enough to write in, with their middles.
+ * @param {Pen} pen @param {Tree} tree @param {number[]} items @param {number} crowd The items in sight. */
+export function roomySubsectors(pen, tree, items, crowd) {
+  const found = [];
   for (const leaf of items) {
     const size = sizeOnScreen(pen, tree, leaf);
     if (!tree.isLeaf(leaf) || size < 30) continue;
     const middle = measurePolygon(tree.polygon(leaf));
     const area = middle.area * pen.scale ** 2;
-    if (area > (crowd < SMALL_CROWD ? 700 : 2000) && area / size > 12)
-      pen.label(wordsOf(leaf), [middle], look);
+    if (area > (crowd < SMALL_CROWD ? 700 : 2000) && area / size > 12) found.push({ leaf, middle });
   }
+  return found;
 }
 
 /** A partition across its region, with the two sides tinted and lettered.

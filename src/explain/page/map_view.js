@@ -1,4 +1,5 @@
 // The map, on two canvases: the lower holds the picture, and the upper what the pointer changes.
+import { Backdrop } from './backdrop.js';
 import { byId, placeText } from './elements.js';
 import { clamp, longerSide, widened } from './geometry.js';
 import { drawFloors, drawLinedefs, drawNode, drawSubsector, itemsInSight } from './map_parts.js';
@@ -25,9 +26,12 @@ export class MapView {
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
-    [this.lower, this.upper] = byId('map').querySelectorAll('canvas');
+    const canvases = byId('map').querySelectorAll('canvas');
+    this.lower = canvases[0];
+    this.upper = canvases[1];
     /** @type {Surface} */
     this.surface = new Surface(byId('map'), this);
+    this.backdrop = new Backdrop(app, this.surface);
   }
 
   /** @param {Box} box */
@@ -141,9 +145,13 @@ export class MapView {
     const pen = (this.#picture = new Pen(this.surface, this.lower, theme));
     const items = itemsInSight(pen, tree);
     this.#crowd = items.length;
-    drawFloors(pen, tree, items, (leaf) => mode.floorColour?.(leaf) ?? mode.colour(leaf));
+    const crowded = items.length > MOST_ITEMS_DRAWN_LIVE;
+    const colourOf = (/** @type {number} */ leaf) => mode.floorColour?.(leaf) ?? mode.colour(leaf);
+    if (crowded) this.backdrop.drawFloors(pen, items, colourOf);
+    else drawFloors(pen, tree, items, colourOf);
     mode.drawUnderLines?.(pen);
-    drawLinedefs(pen, map, items.length);
+    if (crowded) this.backdrop.drawLines(pen);
+    else drawLinedefs(pen, map, items.length);
     mode.drawPicture?.(pen, items);
   }
 

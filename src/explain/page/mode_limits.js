@@ -32,7 +32,8 @@ const RENDER_TABLES = [
     'Separate runs of solid wall across the screen. An overflow damages memory.',
   ],
 ];
-const OVER_THE_LIMIT = [255, 40, 255];
+/** In limits: where the colours of an overflow end. */
+const WORST_OVERFLOW = 3;
 const PLACES_LISTED = 8;
 /** In map units: listed places are at least this far apart. */
 const PLACES_APART = 256;
@@ -80,7 +81,9 @@ export class LimitsMode {
   /** @param {number} count @param {number} table */
   #channelsOf(count, table = this.#table) {
     const limit = this.limits[table];
-    return count > limit ? OVER_THE_LIMIT : rampChannels('heat', count / limit);
+    return count > limit
+      ? rampChannels('over', (count / limit - 1) / (WORST_OVERFLOW - 1))
+      : rampChannels('heat', count / limit);
   }
 
   colour() {
@@ -241,7 +244,7 @@ export class LimitsMode {
       noteOnPicks(this.app),
       text(
         'p',
-        `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach, ${this.spacing} units apart.${this.spacing > 32 ? ' A worse view may lie between them; --spacing 32 looks closer.' : ''}`,
+        `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach, ${this.spacing} units apart.${this.spacing > 32 ? ' A worse view may lie between them: see --spacing.' : ''}`,
       ),
       list(
         '1fr auto',
@@ -249,7 +252,9 @@ export class LimitsMode {
       ),
       text('p', RENDER_TABLES[this.#table][2]),
       rampLegend('heat', '0', `${grouped(limit)}, the limit`),
-      over > 0 && text('p', text('b', `Magenta: ${counted(over, 'spot')} past the limit.`)),
+      over > 0 &&
+        rampLegend('over', grouped(limit + 1), `${grouped(WORST_OVERFLOW * limit)} or more`),
+      over > 0 && text('p', text('b.bad', `${counted(over, 'spot')} past the limit`)),
       text('h3', 'The worst places'),
       list(
         '1fr auto 48px',

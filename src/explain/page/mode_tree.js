@@ -2,7 +2,7 @@
 import { describeItem, itemName, itemRow, linedefText } from './describe.js';
 import { action, counted, list, placeText, text } from './elements.js';
 import { LEFT } from './geometry.js';
-import { drawDescent, drawPartitions, labelSubsectors, numberPartitions } from './map_parts.js';
+import { drawDescent, drawPartitions, numberPartitions, roomySubsectors } from './map_parts.js';
 
 /** @import { Point } from './geometry.js' */
 /** @import { Pen } from './pen.js' */
@@ -56,16 +56,14 @@ export class TreeMode {
   drawPicture(pen, items) {
     const { tree } = this.app;
     const built = items.filter((item) => this.isBuilt(item));
-    labelSubsectors(
-      pen,
-      tree,
-      built,
-      (leaf) => tree.label(leaf),
-      { ink: pen.colours.ink },
-      items.length,
-    );
     this.#lined = drawPartitions(pen, tree, built, items.length);
     this.#crowd = items.length;
+    // Nodes are numbered with the marks, above any line; subsectors have to keep clear of those.
+    pen.onlyReserves = true;
+    numberPartitions(pen, tree, this.#lined, -1, this.#crowd);
+    pen.onlyReserves = false;
+    for (const { leaf, middle } of roomySubsectors(pen, tree, built, items.length))
+      pen.label(tree.label(leaf), [middle], { ink: pen.colours.ink });
     if (items.length > MOST_ITEMS_WITH_SPLITS) return;
     const { x, y, item } = tree.splits;
     for (let i = 0; i < item.length; i++)

@@ -2,7 +2,7 @@
 import { itemName, itemRow } from './describe.js';
 import { grouped, list, placeText, rampLegend, text } from './elements.js';
 import { distance, measurePolygon } from './geometry.js';
-import { labelSubsectors } from './map_parts.js';
+import { roomySubsectors } from './map_parts.js';
 
 /** @import { Point } from './geometry.js' */
 /** @import { Pen } from './pen.js' */
@@ -61,18 +61,10 @@ export class ViewerMode {
 
   /** @param {Pen} pen @param {number[]} items */
   drawPicture(pen, items) {
-    const met = items
-      .filter((item) => this.#rank[item] <= this.app.step)
-      .sort((a, b) => this.#rank[a] - this.#rank[b]);
     const look = { ink: pen.colours.ink, fill: pen.colours.card };
-    labelSubsectors(
-      pen,
-      this.app.tree,
-      met,
-      (leaf) => String(this.#rank[leaf] + 1),
-      look,
-      items.length,
-    );
+    for (const { leaf, middle } of roomySubsectors(pen, this.app.tree, items, items.length))
+      if (this.#rank[leaf] <= this.app.step)
+        pen.label(String(this.#rank[leaf] + 1), [middle], look);
   }
 
   /** @param {Pen} pen */

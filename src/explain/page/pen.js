@@ -10,6 +10,8 @@ export const LABEL_HALF_HEIGHT = 9;
 export class Pen {
   /** @type {PlacedLabel[]} */
   labels = [];
+  /** While set, labels claim their room but are not drawn. */
+  onlyReserves = false;
 
   /**
    * @param {import('./surface.js').Surface} surface
@@ -167,6 +169,7 @@ export class Pen {
     const at = places.map((place) => this.pixelOf(place)).find(isClear);
     if (!at) return;
     this.labels.push({ ...at, halfWidth, item });
+    if (this.onlyReserves) return;
     this.context.roundRect(
       at.x - halfWidth,
       at.y - LABEL_HALF_HEIGHT,

@@ -12,6 +12,14 @@ function totalsBefore(values) {
   return totals;
 }
 
+/** @param {Float64Array} boxes @param {number} at @param {number} x @param {number} y */
+function stretchBox(boxes, at, x, y) {
+  boxes[at] = Math.min(boxes[at], x);
+  boxes[at + 1] = Math.min(boxes[at + 1], y);
+  boxes[at + 2] = Math.max(boxes[at + 2], x);
+  boxes[at + 3] = Math.max(boxes[at + 3], y);
+}
+
 export class Tree {
   /** @param {import('./tables.js').Tables} tables */
   constructor({ items, corners, segs, splits, totals }) {
@@ -51,27 +59,21 @@ export class Tree {
   /** @param {number} item */
   #measure(item) {
     const { extents, corners, segs } = this;
-    let [x1, y1, x2, y2] = [Infinity, Infinity, -Infinity, -Infinity];
-    const take = (/** @type {number} */ x, /** @type {number} */ y) => {
-      x1 = Math.min(x1, x);
-      y1 = Math.min(y1, y);
-      x2 = Math.max(x2, x);
-      y2 = Math.max(y2, y);
-    };
+    const at = 4 * item;
+    extents.fill(Infinity, at, at + 2).fill(-Infinity, at + 2, at + 4);
     this.reach[item] = this.depth[item];
     for (let i = this.firstCorner[item]; i < this.firstCorner[item + 1]; i++)
-      take(corners.x[i], corners.y[i]);
+      stretchBox(extents, at, corners.x[i], corners.y[i]);
     for (let i = this.firstSeg[item]; i < this.firstSeg[item + 1]; i++) {
-      take(segs.x1[i], segs.y1[i]);
-      take(segs.x2[i], segs.y2[i]);
+      stretchBox(extents, at, segs.x1[i], segs.y1[i]);
+      stretchBox(extents, at, segs.x2[i], segs.y2[i]);
     }
-    for (const child of this.isLeaf(item) ? [] : [item + 1, this.end(item + 1)]) {
+    for (let child = item + 1; child < this.end(item); child = this.end(child)) {
       this.reach[item] = Math.max(this.reach[item], this.reach[child]);
       if (extents[4 * child] === Infinity) continue;
-      take(extents[4 * child], extents[4 * child + 1]);
-      take(extents[4 * child + 2], extents[4 * child + 3]);
+      stretchBox(extents, at, extents[4 * child], extents[4 * child + 1]);
+      stretchBox(extents, at, extents[4 * child + 2], extents[4 * child + 3]);
     }
-    extents.set([x1, y1, x2, y2], 4 * item);
   }
 
   /** @param {number} item */
