@@ -50,7 +50,8 @@ typedef struct kerf_ray_hit {
 KERF_API kerf_status kerf_bsp_cast(const kerf_host *host, const kerf_bsp *tree, const kerf_ray *ray,
                                    kerf_ray_hit *hit, kerf_error *error);
 
-/** Convex and clockwise. That of a subsector with no area may have fewer than three corners. */
+/** Clockwise, and convex but for the rounding of a closed tree's vertices. That of a subsector with
+ * no area may have fewer than three corners. */
 typedef struct kerf_polygon {
     const kerf_point *corners;
     uint32_t corner_count;

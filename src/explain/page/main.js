@@ -99,6 +99,7 @@ function addControls(app) {
       'button',
       { role: 'tab', title: `${name} (${i + 1})`, onclick: () => app.enter(name) },
       name,
+      badge ? ' ' : '',
       Boolean(badge) && text('small', grouped(badge ?? 0)),
     );
   fill(byId('modes'), app.modes.map(tab));

@@ -1,0 +1,2 @@
+kerf_c_test(query USES kerf_test_rebuilt)
+kerf_c_test(survey USES kerf_bsp)

@@ -1,0 +1,130 @@
+/* What explain works out from a tree's segs, and the library's entry. */
+#include "support/sketch.h"
+#include "support/testing.h"
+
+#include "bsp/point.h"
+#include "explain/anatomy.h"
+
+#include <kerf/explain.h>
+
+static const kerf_host HOST = {.struct_size = sizeof HOST, .thread_count = 1};
+
+static double distance_from(const kerf_node *node, kerf_point point)
+{
+    return fabs(point_cross(node->direction, point_minus(point, node->origin))) /
+           point_length(node->direction);
+}
+
+static void check_nodes(const anatomy *parts, bool reversed)
+{
+    for (uint32_t i = 0; i < parts->items.count; i++) {
+        const anatomy_item *item = &parts->items.items[i];
+        if (item_is_leaf(item))
+            continue;
+        const kerf_node *node = &parts->tree->nodes[item->child];
+        for (int side = 0; side < 2; side++)
+            assert_int_equal(parts->items.items[anatomy_child(parts, i, side)].child,
+                             node->child[side]);
+        require(item->line != KERF_NONE);
+        const uint32_t *ends = parts->plan->lines[item->line].vertex;
+        kerf_point from = parts->plan->vertices[ends[0]], to = parts->plan->vertices[ends[1]];
+        require(distance_from(node, from) < 0.01 && distance_from(node, to) < 0.01);
+        assert_int_equal(item->against_line, point_dot(node->direction, point_minus(to, from)) < 0);
+        require(reversed || !item->against_line);
+    }
+}
+
+static void check_splits(const anatomy *parts)
+{
+    uint32_t sides = 0;
+    for (uint32_t i = 0; i < 2 * parts->plan->line_count; i++)
+        sides += parts->plan->lines[i / 2].sector[i % 2] != KERF_NONE;
+    assert_int_equal(parts->splits.count, parts->tree->seg_count - sides);
+    require(parts->splits.count > 10);
+    for (size_t i = 0; i < parts->splits.count; i++) {
+        const anatomy_item *maker = &parts->items.items[parts->splits.items[i].item];
+        require(!item_is_leaf(maker));
+        require(distance_from(&parts->tree->nodes[maker->child], parts->splits.items[i].place) <
+                0.02);
+    }
+}
+
+/* As a file would give it: no node knows its line, and another builder's may run against it. */
+static void forget_lines(kerf_node *nodes, uint32_t count, bool reversed)
+{
+    for (kerf_node *node = nodes; node < nodes + count; node++) {
+        node->line = KERF_NONE;
+        if (reversed)
+            *node = (kerf_node){node->origin,
+                                point_scaled(node->direction, -1),
+                                {node->box[1], node->box[0]},
+                                {node->child[1], node->child[0]},
+                                KERF_NONE};
+    }
+}
+
+static void each_partition_gets_its_line_and_each_split_its_partition(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        sketch map = {0};
+        sketch_random(&map, seed, 20, 64, 2);
+        kerf_plan plan = sketch_plan(&map);
+        kerf_bsp *built;
+        kerf_error error;
+        assert_ok(kerf_bsp_build(NULL, &plan, NULL, &built, &error), &error);
+        kerf_bsp stored = *built;
+        kerf_node *nodes = memory_copy(&HOST, built->nodes, built->node_count * sizeof *nodes);
+        forget_lines(nodes, built->node_count, seed % 2);
+        stored.nodes = nodes;
+        anatomy parts;
+        assert_ok(anatomy_make(&HOST, &plan, &stored, &parts, &error), &error);
+        assert_int_equal(parts.items.count, stored.node_count + stored.subsector_count);
+        check_nodes(&parts, seed % 2);
+        check_splits(&parts);
+        anatomy_free(&parts);
+        memory_free(&HOST, nodes);
+        kerf_bsp_free(built);
+        sketch_free(&map);
+    }
+}
+
+typedef struct request {
+    kerf_bytes file;
+    kerf_explain_options options;
+} request;
+
+static kerf_status explain(const kerf_host *host, void *input)
+{
+    const request *asked = input;
+    kerf_bytes result;
+    TRY(kerf_explain(host, asked->file.data, asked->file.size, &asked->options, &result, NULL));
+    require(result.size > 500 && result.data[result.size - 1] == '\n');
+    kerf_bytes_free(host, &result);
+    return KERF_OK;
+}
+
+static void any_failed_allocation_is_survived(void **state)
+{
+    (void)state;
+    static const char picks[] = "kerf-picks 1\nmap MAP01\nroot 3\n";
+    sketch room = {0};
+    sketch_i_room(&room);
+    request asked = {sketch_wad(&room, SKETCH_DOOM),
+                     {sizeof asked.options, .picks = {picks, sizeof picks - 1}, .spacing = 256}};
+    for (int format = KERF_EXPLAIN_TEXT; format <= KERF_EXPLAIN_HTML; format++) {
+        asked.options.format = (kerf_explain_format)format;
+        fail_each_allocation(explain, &asked);
+    }
+    kerf_bytes_free(NULL, &asked.file);
+    sketch_free(&room);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_partition_gets_its_line_and_each_split_its_partition),
+        cmocka_unit_test(any_failed_allocation_is_survived),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

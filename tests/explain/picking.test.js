@@ -1,0 +1,123 @@
+// Picking in the page, with the builder as WebAssembly, against the command.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, it } from 'node:test';
+import { run } from '../support/command.js';
+import {
+  clickMap,
+  shownTotals,
+  textAt,
+  treeLabel,
+  treeLabels,
+  useBrowser,
+  withPage,
+} from './driver.js';
+import { built, explained, freshPath, makeMap, renamed, stemPicks, totalsOf } from './maps.js';
+
+const room = makeMap();
+const candidates = (page) => page.locator('#candidates .rows button');
+
+async function surveyed(page) {
+  await textAt(page, '#panel');
+  await page.waitForSelector('#candidates');
+}
+
+/** Does what makes a pick, and waits for the new tree's candidates. */
+async function picking(page, action) {
+  await surveyed(page);
+  const root = await page.locator('#labels button').first().elementHandle();
+  await action();
+  await root.waitForElementState('hidden');
+  await surveyed(page);
+}
+
+async function savedPicks(page) {
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
+  const path = freshPath('picks');
+  await download.saveAs(path);
+  return path;
+}
+
+describe('picking in the page', () => {
+  useBrowser();
+
+  it("lists a node's candidates, rebuilds on a click, saves and undoes", () =>
+    withPage(explained(room, 'html'), async (page) => {
+      await treeLabel(page, '1').click();
+      await page.getByText('Pick another line').click();
+      await surveyed(page);
+      const listed = (await candidates(page).allInnerTexts()).map((row) =>
+        row.split(/\s+/, 2).join(':'),
+      );
+      assert.deepEqual(listed, ['2:0', '4:0', '8:0', '10:0', '3:2', '9:2']);
+      await picking(page, () => clickMap(page, 240, 150));
+      for (const key of ['m', 'ArrowRight']) await page.keyboard.press(key);
+      await picking(page, () => page.getByLabel('Pick linedef 9:').click());
+      assert.deepEqual(await shownTotals(page), { nodes: 4, subsectors: 5, splits: 4, depth: 3 });
+      assert.equal(
+        readFileSync(await savedPicks(page), 'utf8'),
+        'kerf-picks 1\nmap MAP01\nroot 3 240 288 240 96\nR 9 144 96 144 288\n',
+      );
+      await page.click('#undo');
+      await page.click('#undo');
+      assert.deepEqual(await treeLabels(page), ['0', '1', 's0', 's1', 's2']);
+      assert.ok(await page.isHidden('#save'));
+    }));
+
+  it('keeps the picks that it was made with, and drops those below a new one', () =>
+    withPage(explained(room, 'html', '--picks', stemPicks()), async (page) => {
+      const nodesIn = async () =>
+        readFileSync(await savedPicks(page), 'utf8').match(/^(root|[LR]+) \d+/gm);
+      await treeLabel(page, '2').click();
+      await page.keyboard.press('3');
+      await picking(page, () => page.getByLabel('Pick linedef 4:').press('Enter'));
+      assert.deepEqual(await nodesIn(), ['root 3', 'L 4', 'R 9']);
+      await page.keyboard.press('ArrowUp');
+      await picking(page, () => page.getByLabel('Pick linedef 10:').click());
+      assert.deepEqual(await nodesIn(), ['root 10']);
+    }));
+
+  const zdbspBuilt = (wad) => {
+    const path = freshPath('wad');
+    assert.equal(run('zdbsp', ['-q', '-R', '-o', path, wad]).status, 0);
+    return path;
+  };
+  const subjects = {
+    'a Doom map with an odd name': () => built(renamed(makeMap('doom', 3000), 'A #1')),
+    'a turned UDMF map': () => makeMap('udmf', 2000, 2, 3, 25),
+    "ZDBSP's tree": () => zdbspBuilt(makeMap('doom', 2000, 3)),
+  };
+  for (const [name, make] of Object.entries(subjects)) {
+    it(`saves a deep pick in ${name} with its ancestors, and the command builds the same tree`, () => {
+      const wad = make();
+      return withPage(explained(wad, 'html', '--no-limits'), async (page) => {
+        for (const key of ['3', 'ArrowLeft', 'ArrowRight', 'ArrowRight'])
+          await page.keyboard.press(key);
+        await surveyed(page);
+        await page.getByText('Most even').click();
+        await textAt(page, '#panel');
+        const [, line, splits] = (await candidates(page).nth(2).getAttribute('aria-label')).match(
+          /(\d+): (\d+)/,
+        );
+        await picking(page, () => candidates(page).nth(2).click());
+        await page.keyboard.press('1');
+        assert.match(
+          await textAt(page, '#panel'),
+          new RegExp(`along linedef ${line} .* Splits ${splits} here`),
+        );
+        const picks = await savedPicks(page);
+        assert.match(readFileSync(picks, 'utf8'), /\nroot .*\n[LR] .*\n[LR]{2} .*\n[LR]{3} .*\n$/);
+        assert.deepEqual(await shownTotals(page), totalsOf(wad, '--picks', picks));
+      });
+    });
+  }
+
+  it('says what picking needs where the page has no builder', () => {
+    const path = explained(room, 'html');
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/(id="builder">)[^<]+/, '$1'));
+    return withPage(path, async (page) => {
+      await page.keyboard.press('3');
+      assert.match(await textAt(page, '#panel'), /Picking needs .*WebAssembly.*Emscripten/);
+    });
+  });
+});
