@@ -20,6 +20,9 @@ kerf_part(bsp USES kerf_base SOURCES
     weld.c
 )
 
+# GCC would pair up the cut's two cursors in a vector register, and then unpack them for every edge.
+set_source_files_properties(cut.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # Only these files may hold wide instructions; score.c asks the CPU before calling them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(kerf_bsp PRIVATE score_avx2.c score_avx512.c)

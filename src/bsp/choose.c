@@ -84,7 +84,7 @@ static void score_batch(ranking *self, uint32_t count)
 {
     batch *candidates = &self->chooser->candidates;
     candidates->count = count;
-    self->chooser->score(self->chooser->shape, self->set, &self->weights, candidates);
+    self->chooser->score(self->chooser->shape, self->set, &self->weights, candidates, 0);
     if (self->zones.count || self->rules->variation)
         adjust_costs(self, candidates);
     if (self->wanted == 1)

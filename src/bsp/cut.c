@@ -57,11 +57,8 @@ cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set p
         float end = each->x2 * partition.a + each->y2 * partition.b;
         bool on_right = MAX(start, end) > above, on_left = MIN(start, end) < below;
         if (on_right != on_left) {
-            /* Written to both sides and kept on one: a branch would often be mispredicted. */
-            uint8_t bytes[sizeof *each];
-            memcpy(bytes, each, sizeof bytes);
-            memcpy(right, bytes, sizeof bytes);
-            memcpy(left, bytes, sizeof bytes);
+            /* Chosen without a branch, which would often be mispredicted. */
+            *(on_left ? left : right) = *each;
             right += on_right;
             left += on_left;
         } else if (on_right) {

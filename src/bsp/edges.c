@@ -72,33 +72,49 @@ typedef struct plane_index {
     uint32_t mask, plane_count;
 } plane_index;
 
-/* Lines whose equations round to the same floats sort every point alike, so they are one plane. */
-static uint32_t find_plane(geometry *self, plane_index *index, kerf_point start, kerf_point along)
+/* Of its two directions, the one that does not point down; so collinear lines agree. */
+static plane plane_through(kerf_point start, kerf_point along, bool *reversed)
 {
-    bool reversed = (along.y < 0) | ((along.y == 0) & (along.x > 0));
-    double length = point_length(along) * (1 - 2 * reversed);
+    *reversed = (along.y < 0) | ((along.y == 0) & (along.x > 0));
+    double length = point_length(along) * (1 - 2 * *reversed);
     kerf_point normal = {along.y / length, -along.x / length};
     /* Adding zero turns -0 into 0, which has other bits. */
-    plane wanted = {(float)normal.x + 0.0f, (float)normal.y + 0.0f,
-                    (float)point_dot(normal, start) + 0.0f, 1 + 0.05f * (float)is_slanted(along)};
+    return (plane){(float)normal.x + 0.0f, (float)normal.y + 0.0f,
+                   (float)point_dot(normal, start) + 0.0f, 1 + 0.05f * (float)is_slanted(along)};
+}
+
+/* Lines whose equations round to the same floats sort every point alike, so they are one plane. */
+static uint32_t find_plane(geometry *self, plane_index *index, plane wanted)
+{
     uint64_t key = ((uint64_t)float_to_bits(wanted.c) << 32 | float_to_bits(wanted.b)) +
                    float_to_bits(wanted.a);
     uint32_t slot = (uint32_t)mix_bits(key) & index->mask;
     for (; index->slots[slot]; slot = (slot + 1) & index->mask) {
         const plane *known = &self->planes[index->slots[slot]];
-        if (known->c == wanted.c && known->a == wanted.a && known->b == wanted.b)
-            return index->slots[slot] + reversed;
+        if ((known->c == wanted.c) & (known->a == wanted.a) & (known->b == wanted.b))
+            return index->slots[slot];
     }
     index->slots[slot] = index->plane_count;
     self->planes[index->plane_count++] = wanted;
-    self->planes[index->plane_count++] =
-        (plane){-wanted.a, -wanted.b, -wanted.c, wanted.price_factor};
-    return index->slots[slot] + reversed;
+    self->planes[index->plane_count++] = (plane){-wanted.a, -wanted.b, -wanted.c, wanted.price_factor};
+    return index->slots[slot];
 }
 
-static void make_edges(geometry *self, plane_index *index, edge_set *all)
+/* The look-ups are a loop of their own: their mispredicted branches would stall the divisions. Each
+ * line's plane waits in the highest place that the table could need for it. */
+static void share_planes(geometry *self, plane_index *index, edge_set all)
 {
     self->planes[NO_PLANE] = self->planes[NO_PLANE + 1] = (plane){0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        edge *each = &all.edges[i];
+        uint32_t shared = find_plane(self, index, self->planes[2 * i + 2]);
+        self->line_planes[each->line] += shared;
+        each->offer += shared;
+    }
+}
+
+static void make_edges(geometry *self, edge_set *all)
+{
     for (uint32_t i = 0; i < self->plan.line_count; i++) {
         const kerf_line *line = &self->plan.lines[i];
         kerf_point from = point_minus(self->plan.vertices[line->vertex[0]], self->centre);
@@ -108,7 +124,9 @@ static void make_edges(geometry *self, plane_index *index, edge_set *all)
         self->line_planes[i] = NO_PLANE;
         if (!sides || MAX(fabs(along.x), fabs(along.y)) < 0.5 / VERTEX_STEPS)
             continue;
-        uint32_t own = self->line_planes[i] = find_plane(self, index, from, along);
+        bool reversed;
+        self->planes[2 * all->count + 2] = plane_through(from, along, &reversed);
+        self->line_planes[i] = reversed;
         bool pair = sides == BOTH_SIDES;
         /* In a closed tree a seg's partner is split with it, wherever that has gone. */
         self->side_prices[i] = (uint8_t)split_price(line, along, pair & self->closed);
@@ -118,7 +136,7 @@ static void make_edges(geometry *self, plane_index *index, edge_set *all)
             .x2 = (float)to.x,
             .y2 = (float)to.y,
             .weights = 1 | pair << COUNT_BITS | split_price(line, along, pair) << PRICE_SHIFT,
-            .offer = (own ^ sides >> KERF_LEFT) & ~(uint32_t)pair,
+            .offer = (reversed ^ sides >> KERF_LEFT) & ~(uint32_t)pair,
             .line = i,
             .sides = sides,
             .cut_by = {KERF_NONE, KERF_NONE},
@@ -143,8 +161,10 @@ kerf_status geometry_open(const kerf_host *host, const kerf_plan *plan, bool clo
     all->edges = memory_allocate(host, plan->line_count, sizeof *all->edges);
     bool allocated =
         index.slots && self->planes && self->line_planes && self->side_prices && all->edges;
-    if (allocated)
-        make_edges(self, &index, all);
+    if (allocated) {
+        make_edges(self, all);
+        share_planes(self, &index, *all);
+    }
     memory_free(host, index.slots);
     if (!allocated)
         return FAIL_NO_MEMORY(error);

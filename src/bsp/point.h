@@ -52,10 +52,11 @@ static inline double nearest_whole(double value)
     return (value + 0x1.8p52) - 0x1.8p52;
 }
 
-/* The nearest point whose coordinates are multiples of 1 / `steps`. */
+/* The nearest point whose coordinates are multiples of 1 / `steps`; exact for a power of two. */
 static inline kerf_point point_snapped(kerf_point a, double steps)
 {
-    return (kerf_point){nearest_whole(a.x * steps) / steps, nearest_whole(a.y * steps) / steps};
+    double step = 1 / steps;
+    return (kerf_point){nearest_whole(a.x * steps) * step, nearest_whole(a.y * steps) * step};
 }
 
 static inline kerf_box box_joined(kerf_box a, kerf_box b)

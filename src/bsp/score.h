@@ -29,9 +29,9 @@ typedef struct score_weights {
     float along_reward, balance;
 } score_weights;
 
-/* Fills in the costs. The planes past `count`, up to a whole vector, must be valid numbers too. */
+/* Fills in the costs from `first` on. The planes past `count`, up to a whole vector, must be valid numbers too. */
 typedef void score_function(const geometry *shape, edge_set set, const score_weights *weights,
-                            batch *candidates);
+                            batch *candidates, uint32_t first);
 
 score_function score_plain, score_avx2, score_avx512, score_neon;
 

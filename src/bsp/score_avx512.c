@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define SCORE_FUNCTION score_avx512
+#define HALF_WIDTH_FUNCTION score_avx2 /* Most sets are tiny, and it starts up sooner. */
 enum { LANES = 16 };
 typedef __m512 floats;
 typedef uint32_t ints __attribute__((vector_size(64)));

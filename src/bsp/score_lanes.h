@@ -78,9 +78,15 @@ static inline ints score_lanes(const geometry *shape, edge_set set, const score_
 }
 
 void SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights *weights,
-                    batch *candidates)
+                    batch *candidates, uint32_t first)
 {
-    for (uint32_t i = 0; i < candidates->count; i += LANES) {
+    for (uint32_t i = first; i < candidates->count; i += LANES) {
+#ifdef HALF_WIDTH_FUNCTION
+        if (candidates->count - i <= LANES / 2) {
+            HALF_WIDTH_FUNCTION(shape, set, weights, candidates, i);
+            return;
+        }
+#endif
         ints costs = score_lanes(shape, set, weights, candidates->planes + i);
         memcpy(candidates->costs + i, &costs, sizeof costs);
     }

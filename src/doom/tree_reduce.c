@@ -1,34 +1,15 @@
 #include "doom/tree_reduce.h"
 
 #include "bsp/point.h"
-#include "bsp/weld.h"
+#include "bsp/tree.h"
 
 typedef struct reducer {
     const level *map;
     const kerf_bsp *tree;
-    double steps;
     tree_draft draft;
-    welder welder;
+    kerf_point *rounded; /* Every vertex of the tree. */
+    uint32_t *numbers;   /* What each becomes; KERF_NONE for a new one that no seg has used yet. */
 } reducer;
-
-static kerf_point rounded_place(const reducer *self, uint32_t vertex)
-{
-    return point_snapped(self->tree->vertices[vertex], self->steps);
-}
-
-/* A split that rounds onto an end of its line is that end. */
-static uint32_t rounded_vertex(reducer *self, const kerf_seg *seg, int end)
-{
-    if (seg->vertex[end] < self->map->vertices.count)
-        return seg->vertex[end];
-    kerf_point place = rounded_place(self, seg->vertex[end]);
-    const level_line *line = &self->map->lines.items[seg->line];
-    for (int i = 0; i < 2; i++) {
-        if (point_equal(place, line_end(self->map, line, i)))
-            return line->vertex[i];
-    }
-    return welder_place(&self->welder, place);
-}
 
 static bool is_hidden(const reducer *self, const kerf_seg *seg)
 {
@@ -37,8 +18,8 @@ static bool is_hidden(const reducer *self, const kerf_seg *seg)
 
 static bool rounds_to_nothing(const reducer *self, const kerf_seg *seg)
 {
-    return MAX(seg->vertex[0], seg->vertex[1]) >= self->map->vertices.count &&
-           point_equal(rounded_place(self, seg->vertex[0]), rounded_place(self, seg->vertex[1]));
+    kerf_point along = point_minus(self->rounded[seg->vertex[1]], self->rounded[seg->vertex[0]]);
+    return point_dot(along, along) == 0;
 }
 
 static uint32_t sector_of(const reducer *self, const kerf_seg *seg)
@@ -64,7 +45,7 @@ static void restore_lead(reducer *self, kerf_seg lead, size_t first)
     segs[first] = lead;
 }
 
-static bool reduce_subsector(reducer *self, kerf_subsector leaf)
+static void reduce_subsector(reducer *self, kerf_subsector leaf)
 {
     tree_draft *draft = &self->draft;
     size_t first = draft->segs.count;
@@ -76,7 +57,7 @@ static bool reduce_subsector(reducer *self, kerf_subsector leaf)
         kerf_seg seg = *each;
         bool leads = each == lead;
         /* Joins again what was split only to match a partner. */
-        while (each + 1 < end && each[1].line == seg.line && each[1].vertex[0] == seg.vertex[1])
+        while (self->tree->closed && each + 1 < end && each[1].line == seg.line && each[1].vertex[0] == seg.vertex[1])
             seg.vertex[1] = (++each)->vertex[1];
         if (is_hidden(self, &seg) || rounds_to_nothing(self, &seg))
             lead_gone |= leads;
@@ -85,39 +66,58 @@ static bool reduce_subsector(reducer *self, kerf_subsector leaf)
     }
     if (lead_gone)
         restore_lead(self, *lead, first);
-    for (size_t i = first; i < draft->segs.count; i++) {
-        kerf_seg *seg = &draft->segs.items[i];
-        seg->partner = KERF_NONE;
-        for (int at = 0; at < 2; at++) {
-            seg->vertex[at] = rounded_vertex(self, seg, at);
-            if (seg->vertex[at] == KERF_NONE)
-                return false;
-        }
-    }
     draft->subsectors.items[draft->subsectors.count++] =
         (kerf_subsector){(uint32_t)first, (uint32_t)(draft->segs.count - first)};
-    return true;
 }
 
-static bool reduce(reducer *self)
+/* Drops the new vertices that no seg uses any longer. */
+static void renumber_vertices(reducer *self)
+{
+    tree_draft *draft = &self->draft;
+    for (uint32_t i = 0; i < self->tree->vertex_count; i++)
+        self->numbers[i] = i < self->map->vertices.count ? i : KERF_NONE;
+    for (size_t i = 0; i < 2 * draft->segs.count; i++)
+        self->numbers[draft->segs.items[i / 2].vertex[i % 2]] = 0;
+    for (uint32_t i = 0; i < self->tree->vertex_count; i++) {
+        if (self->numbers[i] != KERF_NONE) {
+            self->numbers[i] = (uint32_t)draft->vertices.count;
+            draft->vertices.items[draft->vertices.count++] = self->rounded[i];
+        }
+    }
+    for (kerf_seg *seg = draft->segs.items; seg < draft->segs.items + draft->segs.count; seg++) {
+        seg->vertex[0] = self->numbers[seg->vertex[0]];
+        seg->vertex[1] = self->numbers[seg->vertex[1]];
+        seg->partner = KERF_NONE;
+    }
+}
+
+static bool reduce(reducer *self, double steps)
 {
     const kerf_bsp *tree = self->tree;
     tree_draft *draft = &self->draft;
-    if (!ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
+    self->rounded = memory_allocate(draft->host, tree->vertex_count, sizeof *self->rounded);
+    self->numbers = memory_allocate(draft->host, tree->vertex_count, sizeof *self->numbers);
+    if (!self->rounded || !self->numbers || !ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
         !ARRAY_RESERVE(draft->host, &draft->segs, tree->seg_count) ||
         !ARRAY_RESERVE(draft->host, &draft->subsectors, tree->subsector_count) ||
         !ARRAY_RESERVE(draft->host, &draft->nodes, tree->node_count))
         return false;
-    draft->vertices.count = self->map->vertices.count;
-    memcpy(draft->vertices.items, tree->vertices, draft->vertices.count * sizeof(kerf_point));
+    memcpy(self->rounded, tree->vertices, self->map->vertices.count * sizeof(kerf_point));
+    for (size_t i = self->map->vertices.count; i < tree->vertex_count; i++)
+        self->rounded[i] = point_snapped(tree->vertices[i], steps);
     draft->nodes.count = tree->node_count;
-    if (tree->node_count)
-        memcpy(draft->nodes.items, tree->nodes, tree->node_count * sizeof(kerf_node));
-    for (uint32_t i = 0; i < tree->subsector_count; i++) {
-        if (!reduce_subsector(self, tree->subsectors[i]))
-            return false;
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        kerf_node *node = &draft->nodes.items[i];
+        *node = tree->nodes[i];
+        for (int side = 0; side < 2; side++) /* Rounding keeps the outermost vertices outermost. */
+            node->box[side] = (kerf_box){point_snapped(node->box[side].least, steps),
+                                         point_snapped(node->box[side].most, steps)};
     }
-    tree_draft_fit_boxes(draft);
+    for (uint32_t i = 0; i < tree->subsector_count; i++)
+        reduce_subsector(self, tree->subsectors[i]);
+    renumber_vertices(self);
+    if (tree->closed)
+        tree_draft_fit_boxes(draft);
     return true;
 }
 
@@ -125,10 +125,10 @@ kerf_status tree_reduce(const level *map, const kerf_bsp *tree, double steps, ke
                         kerf_error *error)
 {
     *reduced = NULL;
-    reducer self = {.map = map, .tree = tree, .steps = steps, .draft = {.host = map->host}};
-    self.welder.draft = &self.draft;
-    bool done = reduce(&self);
-    welder_close(&self.welder);
+    reducer self = {.map = map, .tree = tree, .draft = {.host = map->host}};
+    bool done = reduce(&self, steps);
+    memory_free(map->host, self.rounded);
+    memory_free(map->host, self.numbers);
     if (done)
         return tree_draft_finish(&self.draft, reduced, error);
     tree_draft_free(&self.draft);

@@ -30,59 +30,61 @@ static void write_subsectors(const kerf_bsp *tree, size_t count_size, size_t fir
  * octant of 0 or 45 degrees, and unlike atan2() gives the same bits everywhere. */
 static double arctangent(double slope)
 {
+    static const double terms[] = {1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1};
     const double steps_a_radian = HALF_TURN / 3.14159265358979323846;
     bool steep = slope > 0.41421356; /* The tangent of half an octant. */
-    double x = steep ? (slope - 1) / (slope + 1) : slope, square = x * x, sum = 0;
-    for (int power = 15; power > 0; power -= 2)
-        sum = 1.0 / power - square * sum;
-    return x * sum * steps_a_radian + (steep ? QUARTER_TURN / 2.0 : 0);
+    double x = (slope - steep) / (1 + slope * steep), square = x * x, sum = 0;
+    for (size_t i = 0; i < COUNT_OF(terms); i++)
+        sum = terms[i] - square * sum;
+    return x * sum * steps_a_radian + steep * (QUARTER_TURN / 2.0);
 }
 
+/* Without branches, as the directions of successive lines are anyone's guess. */
 static uint32_t angle_of(kerf_point direction)
 {
     double across = fabs(direction.x), up = fabs(direction.y);
-    uint32_t angle = 0;
-    if (across != 0 && up != 0)
-        angle = (uint32_t)nearest_whole(arctangent(MIN(across, up) / MAX(across, up)));
-    angle = up > across ? QUARTER_TURN - angle : angle;
-    angle = direction.x < 0 ? HALF_TURN - angle : angle;
-    return direction.y < 0 ? 0 - angle : angle;
+    uint32_t angle = (uint32_t)nearest_whole(arctangent(MIN(across, up) / (MAX(across, up) + 1e-300)));
+    angle += (uint32_t)(up > across) * (QUARTER_TURN - 2 * angle);
+    angle += (uint32_t)(direction.x < 0) * (HALF_TURN - 2 * angle);
+    return angle - (uint32_t)(direction.y < 0) * 2 * angle;
 }
 
-/* Both come from the linedef, so that the pieces of a wall stay in line however they are rounded.
- */
-static uint32_t seg_angle(const level *map, const kerf_seg *seg)
+static uint16_t line_angle(const level *map, const level_line *line)
 {
-    const level_line *line = &map->lines.items[seg->line];
     uint32_t angle = angle_of(point_minus(line_end(map, line, 1), line_end(map, line, 0)));
     if (line->effects & (EFFECT_SET_ANGLE | EFFECT_TURN_ANGLE))
         angle = line->effect_angle + (line->effects & EFFECT_TURN_ANGLE ? angle : 0);
-    return angle + seg->side * HALF_TURN;
+    return (uint16_t)angle;
 }
 
-static uint32_t seg_offset(const level *map, const kerf_bsp *tree, const kerf_seg *seg)
+/* Angles and offsets come from the linedef, so that the pieces of a wall stay in line however their
+ * ends are rounded. */
+static void write_classic_segs(const level *map, const kerf_bsp *tree, size_t index_size, buffer *out)
 {
-    const level_line *line = &map->lines.items[seg->line];
-    if (seg->vertex[0] == line->vertex[seg->side])
-        return 0;
-    kerf_point start = line_end(map, line, seg->side);
-    return (uint32_t)nearest_whole(
-        point_length(point_minus(tree->vertices[seg->vertex[0]], start)));
+    uint16_t *angles = memory_allocate(map->host, map->lines.count, sizeof *angles);
+    out->failed |= !angles;
+    uint8_t *at = buffer_extend(out, tree->seg_count * (2 * index_size + 8));
+    for (size_t i = 0; angles && i < map->lines.count; i++)
+        angles[i] = line_angle(map, &map->lines.items[i]);
+    for (uint32_t i = 0; angles && at && i < tree->seg_count; i++) {
+        kerf_seg seg = tree->segs[i];
+        kerf_point start = line_end(map, &map->lines.items[seg.line], seg.side);
+        double offset = point_length(point_minus(tree->vertices[seg.vertex[0]], start));
+        at = store_index(at, index_size, seg.vertex[0]);
+        at = store_index(at, index_size, seg.vertex[1]);
+        at = store_index(at, 2, angles[seg.line] + seg.side * HALF_TURN);
+        at = store_index(at, 2, seg.line);
+        at = store_index(at, 2, seg.side);
+        at = store_index(at, 2, (uint32_t)nearest_whole(offset));
+    }
+    memory_free(map->host, angles);
 }
 
 void write_classic(const level *map, const kerf_bsp *tree, bool deep, tree_lumps out)
 {
     size_t index_size = deep ? 4 : 2;
     write_vertices(tree->vertices, tree->vertex_count, 2, out.vertices);
-    uint8_t *at = buffer_extend(out.segs, tree->seg_count * (2 * index_size + 8));
-    for (const kerf_seg *seg = tree->segs; at && seg < tree->segs + tree->seg_count; seg++) {
-        at = store_index(at, index_size, seg->vertex[0]);
-        at = store_index(at, index_size, seg->vertex[1]);
-        at = store_index(at, 2, seg_angle(map, seg));
-        at = store_index(at, 2, seg->line);
-        at = store_index(at, 2, seg->side);
-        at = store_index(at, 2, seg_offset(map, tree, seg));
-    }
+    write_classic_segs(map, tree, index_size, out.segs);
     write_subsectors(tree, 2, index_size, out.subsectors);
     if (deep)
         buffer_put(out.nodes, DEEP_SIGNATURE, sizeof DEEP_SIGNATURE - 1);

@@ -62,14 +62,9 @@ static partition fit_direction(partition line, int64_t steps)
     if (length_of(line) > LONGEST * steps)
         line = steps == 1 ? nearest_that_fits(line)
                           : (partition){line.x, line.y, line.dx / 3, line.dy / 3};
-    int64_t length = length_of(line),
-            least = (line.dx && line.dy ? LEAST_SLANTED_LENGTH : 1) * steps;
-    /* Doubling keeps the direction exact, and is quicker than dividing. */
-    for (; length < least; length *= 2) {
-        line.dx *= 2;
-        line.dy *= 2;
-    }
-    return line;
+    int64_t least = (1 + (LEAST_SLANTED_LENGTH - 1) * ((line.dx != 0) & (line.dy != 0))) * steps;
+    int64_t times = (int64_t)((double)(least - 1) / (double)MAX(length_of(line), 1)) + 1;
+    return (partition){line.x, line.y, line.dx * times, line.dy * times};
 }
 
 /* Engines subtract the origin from a place in 16.16, which wraps at 32,768 units. Where the node

@@ -241,6 +241,21 @@ static bool parse_number(byte_span text, bool octal, double *number)
     return valid;
 }
 
+/* Nearly every integer is a few decimal digits, which need none of the above. */
+static bool parse_plain_integer(byte_span text, int32_t *integer)
+{
+    if (text.size == 0 || text.size > 9 || text.data[0] == '0')
+        return false;
+    uint32_t value = 0;
+    bool digits = true;
+    for (size_t i = 0; i < text.size; i++) {
+        digits &= text.data[i] - (unsigned)'0' < 10;
+        value = value * 10 + text.data[i] - '0';
+    }
+    *integer = digits ? (int32_t)value : *integer;
+    return digits;
+}
+
 static kerf_status bad_value(const udmf_reader *reader, const udmf_field *field, const char *wanted,
                              kerf_error *error)
 {
@@ -261,6 +276,8 @@ kerf_status udmf_number(const udmf_reader *reader, const udmf_field *field, doub
 kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int32_t *integer,
                          kerf_error *error)
 {
+    if (parse_plain_integer(field->value, integer))
+        return KERF_OK;
     double number;
     if (!parse_number(field->value, true, &number) || fabs(number) > INT32_MAX ||
         number != (int32_t)number)
