@@ -6,6 +6,7 @@ kerf_part(bsp USES kerf_base SOURCES
     edges.c
     first_seg.c
     flatten.c
+    grazing.c
     grow.c
     outline.c
     partners.c

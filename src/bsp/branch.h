@@ -5,10 +5,14 @@
 #include "bsp/edges.h"
 
 typedef struct branch {
-    uint32_t line;       /* The partition, or KERF_NONE for a leaf. */
-    uint32_t edge_count; /* Of a leaf. Each of its edges has one side. */
+    uint32_t line; /* The partition, or KERF_NONE for a leaf. */
     union {
-        struct branch *child[2];
+        uint32_t plane;
+        uint32_t edge_count; /* Of a leaf. Each of its edges has one side. */
+    };
+    const struct branch *parent, *slanted_above; /* The latter is the nearest such ancestor. */
+    union {
+        struct branch *child; /* The right one, and after it the left. */
         const edge *edges;
     };
 } branch;

@@ -1,6 +1,7 @@
 #include "bsp/choose.h"
 
 #include "base/random.h"
+#include "bsp/tolerance.h"
 
 enum { MOST_TRIED_FOR_A_ZONE = 2048, GREATEST_JITTER = COST_OF_A_SEG };
 
@@ -134,7 +135,7 @@ static uint32_t find_back_to_back(const geometry *shape, edge_set set)
         if (MAX(each->x1 * own.a + each->y1 * own.b, each->x2 * own.a + each->y2 * own.b) > above)
             return KERF_NONE;
         const plane *facing = &shape->planes[shape->line_planes[each->line] ^ each->sides >> 1];
-        opposed |= facing->a * own.a + facing->b * own.b < 0;
+        opposed |= facing->a * own.a + facing->b * own.b <= -(float)ALONG_COSINE;
     }
     return opposed ? offering->line : KERF_NONE;
 }

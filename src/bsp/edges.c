@@ -63,6 +63,7 @@ static kerf_status measure(geometry *self, kerf_error *error)
     kerf_point size = point_minus(bounds.most, bounds.least);
     self->bounds = bounds;
     self->centre = point_snapped(box_centre(bounds), 1);
+    self->reach = (float)(point_length(size) / 2 + 1);
     self->on_line = (float)MAX(ON_LINE, MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
     return KERF_OK;
 }
@@ -96,7 +97,8 @@ static uint32_t find_plane(geometry *self, plane_index *index, plane wanted)
     }
     index->slots[slot] = index->plane_count;
     self->planes[index->plane_count++] = wanted;
-    self->planes[index->plane_count++] = (plane){-wanted.a, -wanted.b, -wanted.c, wanted.price_factor};
+    self->planes[index->plane_count++] =
+        (plane){-wanted.a, -wanted.b, -wanted.c, wanted.price_factor};
     return index->slots[slot];
 }
 

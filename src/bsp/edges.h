@@ -50,6 +50,7 @@ typedef struct geometry {
     bool closed;
     kerf_box bounds;
     kerf_point centre;
+    float reach; /* No point is further from the centre. */
     float on_line;
     plane *planes;
     uint32_t *line_planes; /* NO_PLANE for a line that is passed over. */

@@ -91,7 +91,7 @@ static bool find_region(flattener *self, const visit *parent, int side, cell *re
 static bool walk(flattener *self, const branch *at, cell region)
 {
     for (;;) {
-        for (; at->line != KERF_NONE; at = at->child[KERF_RIGHT]) {
+        for (; at->line != KERF_NONE; at = &at->child[KERF_RIGHT]) {
             visit entered = {at, region, KERF_NONE};
             if (!ARRAY_PUSH(self->draft.host, &self->path, entered) ||
                 !find_region(self, &entered, KERF_RIGHT, &region))
@@ -112,7 +112,7 @@ static bool walk(flattener *self, const branch *at, cell region)
             return true;
         visit *parent = &self->path.items[self->path.count - 1];
         parent->right_child = done;
-        at = parent->node->child[KERF_LEFT];
+        at = &parent->node->child[KERF_LEFT];
         if (!find_region(self, parent, KERF_LEFT, &region))
             return false;
     }

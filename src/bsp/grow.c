@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "bsp/branch.h"
+#include "bsp/grazing.h"
 #include "bsp/search.h"
 
 #include <inttypes.h>
@@ -135,7 +136,14 @@ static kerf_status divide(workshop *shop, const sprout *parent, uint32_t line, e
     uint32_t splits = cut_edges(&self->shape, parent->set, line, parts).splits;
     if (splits && atomic_fetch_add(&self->splits, splits) + splits > self->split_limit)
         return KERF_ERROR_LIMIT;
-    *parent->result = (branch){.line = line, .child = {results, results + 1}};
+    parent->result->line = line;
+    parent->result->plane = self->shape.line_planes[line];
+    parent->result->child = results;
+    const plane *own = &self->shape.planes[parent->result->plane];
+    results[KERF_RIGHT] = results[KERF_LEFT] = (branch){
+        .parent = parent->result,
+        .slanted_above = own->a * own->b != 0 ? parent->result : parent->result->slanted_above,
+    };
     for (int side = 0; side < 2; side++) {
         children[side] = (sprout){
             .builder = self,
@@ -153,10 +161,16 @@ static kerf_status divide(workshop *shop, const sprout *parent, uint32_t line, e
 
 static kerf_status choose_partition(workshop *shop, const sprout *parent, uint32_t *line)
 {
-    if (parent->pick == KERF_NONE)
-        return search_partition(&shop->searcher, parent->set, parent->zones, line);
-    uint32_t picked = parent->builder->request->picks[parent->pick].line;
-    *line = holds_line(parent->set, picked) ? picked : KERF_NONE;
+    const builder *self = parent->builder;
+    if (parent->pick != KERF_NONE) {
+        uint32_t picked = self->request->picks[parent->pick].line;
+        *line = holds_line(parent->set, picked) ? picked : KERF_NONE;
+        return KERF_OK;
+    }
+    TRY(search_partition(&shop->searcher, parent->set, parent->zones, line));
+    if (*line != KERF_NONE)
+        *line = avoid_grazing(&shop->searcher.chooser, &self->plan.rules, parent->set,
+                              parent->zones, parent->result, *line);
     return KERF_OK;
 }
 

@@ -23,12 +23,13 @@ typedef struct zipper {
     ARRAY(meeting) meetings;
     uint32_t *lists; /* At 2 * vertex + end, the segs that have that end there. */
     double tolerance;
+    bool last_resort; /* Pairs segs too short to have a direction, and segs of one subsector. */
     bool failed;
 } zipper;
 
 static bool wants_partner(const kerf_seg *seg)
 {
-    return !seg->solid && seg->partner == KERF_NONE;
+    return !seg->solid & (seg->partner == KERF_NONE);
 }
 
 static void list_end(zipper *self, uint32_t seg, int end)
@@ -59,6 +60,11 @@ static uint32_t split_seg(zipper *self, uint32_t seg, uint32_t vertex)
     return added;
 }
 
+static bool in_one_subsector(const zipper *self, uint32_t seg, uint32_t other)
+{
+    return self->links.items[seg].subsector == self->links.items[other].subsector;
+}
+
 typedef struct match {
     uint32_t seg;
     bool is_longer;
@@ -79,14 +85,15 @@ static match find_match(const zipper *self, uint32_t seg, int end)
         entry = self->meetings.items[entry].next;
         const kerf_seg *back = &segs[other];
         if (back->line != own->line || back->partner != KERF_NONE || back->vertex[!end] != tip ||
-            self->links.items[other].subsector == self->links.items[seg].subsector)
+            (!self->last_resort && in_one_subsector(self, seg, other)) || other == seg)
             continue;
         if (back->vertex[end] == own->vertex[!end])
             return (match){other, false};
         kerf_point theirs = point_minus(at[back->vertex[end]], at[tip]);
         double own_square = point_dot(mine, mine), their_square = point_dot(theirs, theirs);
         double area = point_cross(mine, theirs), longer = MAX(own_square, their_square);
-        if (point_dot(mine, theirs) > 0 && area * area < least * longer) {
+        bool stub = self->last_resort && MIN(own_square, their_square) < least;
+        if ((stub || point_dot(mine, theirs) > 0) && area * area < least * longer) {
             least = area * area / longer;
             best = (match){other, their_square > own_square};
         }
@@ -119,13 +126,18 @@ static uint32_t zip_once(zipper *self, uint32_t seg)
     return KERF_NONE;
 }
 
-static void zip_all(zipper *self, double tolerance)
+/* Returns whether any seg is still without its partner. */
+static bool zip_all(zipper *self, double tolerance)
 {
+    bool unfinished = false;
     self->tolerance = tolerance;
     for (uint32_t i = 0; i < self->draft->segs.count; i++) {
         for (uint32_t seg = i; seg != KERF_NONE && wants_partner(&self->draft->segs.items[seg]);)
             seg = zip_once(self, seg);
     }
+    for (uint32_t i = 0; i < self->draft->segs.count; i++)
+        unfinished |= wants_partner(&self->draft->segs.items[i]);
+    return unfinished;
 }
 
 static bool open_zipper(zipper *self)
@@ -150,6 +162,22 @@ static bool open_zipper(zipper *self)
     return true;
 }
 
+/* The needle of a cell can reach into solid rock, where its two sides have only each other. */
+static bool is_needle(const zipper *self, const kerf_seg *out, const kerf_seg *back)
+{
+    return self->last_resort && out->line == KERF_NONE && out->vertex[0] == back->vertex[1] &&
+           out->partner != KERF_NONE && back->partner != KERF_NONE &&
+           self->draft->segs.items[out->partner].partner == back->partner;
+}
+
+/* Of a subsector's segs, from `seg` on. */
+static bool has_more_than(const zipper *self, uint32_t seg, int count)
+{
+    for (; seg != KERF_NONE && count >= 0; seg = self->links.items[seg].next)
+        count--;
+    return count < 0;
+}
+
 /* Brings each subsector's segs together again. */
 static bool renumber(zipper *self)
 {
@@ -165,6 +193,10 @@ static bool renumber(zipper *self)
             segs[count] = draft->segs.items[seg];
             seg = links->next;
             links->next = count++; /* From here on, its new number. */
+            int kept = (int)MIN(count - first, 5) - 2;
+            if (kept > 0 && is_needle(self, &segs[count - 2], &segs[count - 1]) &&
+                has_more_than(self, seg, 2 - kept))
+                count -= 2;
         }
         draft->subsectors.items[s] = (kerf_subsector){first, count - first};
     }
@@ -175,6 +207,7 @@ static bool renumber(zipper *self)
     memory_free(draft->host, draft->segs.items);
     draft->segs.items = segs;
     draft->segs.capacity = draft->segs.count;
+    draft->segs.count = count;
     return true;
 }
 
@@ -182,8 +215,9 @@ bool pair_partners(tree_draft *draft, double on_line)
 {
     zipper self = {.draft = draft};
     bool opened = open_zipper(&self);
-    if (opened) {
-        zip_all(&self, EXACT_PARTNER_FACTOR * on_line);
+    if (opened && zip_all(&self, EXACT_PARTNER_FACTOR * on_line) &&
+        zip_all(&self, PARTNER_FACTOR * on_line)) {
+        self.last_resort = true;
         zip_all(&self, PARTNER_FACTOR * on_line);
     }
     memory_free(draft->host, self.lists);

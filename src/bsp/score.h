@@ -29,7 +29,8 @@ typedef struct score_weights {
     float along_reward, balance;
 } score_weights;
 
-/* Fills in the costs from `first` on. The planes past `count`, up to a whole vector, must be valid numbers too. */
+/* Fills in the costs from `first` on. The planes past `count`, up to a whole vector, must be valid
+ * numbers too. */
 typedef void score_function(const geometry *shape, edge_set set, const score_weights *weights,
                             batch *candidates, uint32_t first);
 

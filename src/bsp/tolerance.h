@@ -11,8 +11,22 @@
  * stay three times the error. */
 #define ON_LINE_PER_UNIT_OF_REACH 0x1p-20
 
-/* The rest are multiples of ON_LINE. A new vertex this near another is that other one. It is less
- * than half of the shortest piece, so that no piece collapses. */
+/* An edge within ON_LINE of a partition runs along it only at a smaller angle than this. */
+#define ALONG_COSINE 0.999
+
+/* Partitions at a smaller angle than this graze each other; see grazing.h. */
+#define GRAZING_SINE (1.0 / 128)
+
+/* How far a seg may lie behind another of its subsector, if the cure would be a grazing partition.
+ */
+#define DENT_ALLOWED (1.0 / 16)
+
+/* Partitions of a closed tree avoid passing a vertex so narrowly that they cut off less than this.
+ */
+#define SHORTEST_PIECE (1.0 / 8)
+
+/* The factors are multiples of ON_LINE. A new vertex this near another is that other one. It is
+ * less than half of the shortest piece, so that no piece collapses. */
 #define WELD_FACTOR 0.3
 
 /* A subsector's corner this near one of its segs adds nothing to its outline. */

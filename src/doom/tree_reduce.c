@@ -57,7 +57,8 @@ static void reduce_subsector(reducer *self, kerf_subsector leaf)
         kerf_seg seg = *each;
         bool leads = each == lead;
         /* Joins again what was split only to match a partner. */
-        while (self->tree->closed && each + 1 < end && each[1].line == seg.line && each[1].vertex[0] == seg.vertex[1])
+        while (self->tree->closed && each + 1 < end && each[1].line == seg.line &&
+               each[1].vertex[0] == seg.vertex[1])
             seg.vertex[1] = (++each)->vertex[1];
         if (is_hidden(self, &seg) || rounds_to_nothing(self, &seg))
             lead_gone |= leads;
@@ -97,7 +98,8 @@ static bool reduce(reducer *self, double steps)
     tree_draft *draft = &self->draft;
     self->rounded = memory_allocate(draft->host, tree->vertex_count, sizeof *self->rounded);
     self->numbers = memory_allocate(draft->host, tree->vertex_count, sizeof *self->numbers);
-    if (!self->rounded || !self->numbers || !ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
+    if (!self->rounded || !self->numbers ||
+        !ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
         !ARRAY_RESERVE(draft->host, &draft->segs, tree->seg_count) ||
         !ARRAY_RESERVE(draft->host, &draft->subsectors, tree->subsector_count) ||
         !ARRAY_RESERVE(draft->host, &draft->nodes, tree->node_count))

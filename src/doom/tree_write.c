@@ -43,7 +43,8 @@ static double arctangent(double slope)
 static uint32_t angle_of(kerf_point direction)
 {
     double across = fabs(direction.x), up = fabs(direction.y);
-    uint32_t angle = (uint32_t)nearest_whole(arctangent(MIN(across, up) / (MAX(across, up) + 1e-300)));
+    uint32_t angle =
+        (uint32_t)nearest_whole(arctangent(MIN(across, up) / (MAX(across, up) + 1e-300)));
     angle += (uint32_t)(up > across) * (QUARTER_TURN - 2 * angle);
     angle += (uint32_t)(direction.x < 0) * (HALF_TURN - 2 * angle);
     return angle - (uint32_t)(direction.y < 0) * 2 * angle;
@@ -59,7 +60,8 @@ static uint16_t line_angle(const level *map, const level_line *line)
 
 /* Angles and offsets come from the linedef, so that the pieces of a wall stay in line however their
  * ends are rounded. */
-static void write_classic_segs(const level *map, const kerf_bsp *tree, size_t index_size, buffer *out)
+static void write_classic_segs(const level *map, const kerf_bsp *tree, size_t index_size,
+                               buffer *out)
 {
     uint16_t *angles = memory_allocate(map->host, map->lines.count, sizeof *angles);
     out->failed |= !angles;

@@ -1,0 +1,213 @@
+#include "base/file.h"
+
+#include <inttypes.h>
+#include <wchar.h>
+#include <windows.h>
+
+enum { PATH_SIZE = 4096, NAME_ATTEMPTS = 1000, RENAME_ATTEMPTS = 20, LARGEST_WRITE = 1 << 30 };
+enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+
+static kerf_status fail_system(kerf_error *error, const char *path, const char *verb)
+{
+    DWORD code = GetLastError();
+    wchar_t wide[256] = L"";
+    char cause[3 * COUNT_OF(wide)] = "";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   NULL, code, 0, wide, COUNT_OF(wide), NULL);
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, cause, sizeof cause, NULL, NULL);
+    return FAIL(error, KERF_ERROR_IO, "%s: cannot %s: %s(code %lu)", path, verb, cause, code);
+}
+
+static bool widen(const char *path, wchar_t wide[PATH_SIZE])
+{
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_SIZE) > 0;
+}
+
+static HANDLE open_path(const char *path, DWORD access, DWORD disposition)
+{
+    wchar_t wide[PATH_SIZE];
+    if (!widen(path, wide))
+        return INVALID_HANDLE_VALUE;
+    return CreateFileW(wide, access, SHARE_ALL, NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL);
+}
+
+static kerf_status map_file(HANDLE handle, const char *path, uint64_t size_limit, input_file *file,
+                            kerf_error *error)
+{
+    LARGE_INTEGER size;
+    if (!GetFileSizeEx(handle, &size))
+        return fail_system(error, path, "read");
+    if ((uint64_t)size.QuadPart > size_limit)
+        return FAIL(error, KERF_ERROR_LIMIT, "%s: larger than the limit of %" PRIu64 " bytes", path,
+                    size_limit);
+    if (size.QuadPart == 0)
+        return KERF_OK;
+    HANDLE mapping = CreateFileMappingW(handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    const void *pages = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+    kerf_status status = pages ? KERF_OK : fail_system(error, path, "read");
+    if (mapping)
+        CloseHandle(mapping);
+    if (pages)
+        *file = (input_file){file->host, {pages, (size_t)size.QuadPart}, .mapped = true};
+    return status;
+}
+
+kerf_status input_file_open(const kerf_host *host, const char *path, uint64_t size_limit,
+                            input_file *file, kerf_error *error)
+{
+    *file = (input_file){.host = host};
+    HANDLE handle = open_path(path, GENERIC_READ, OPEN_EXISTING);
+    if (handle == INVALID_HANDLE_VALUE)
+        return fail_system(error, path, "open");
+    kerf_status status = map_file(handle, path, size_limit, file, error);
+    CloseHandle(handle);
+    return status;
+}
+
+void input_file_close(input_file *file)
+{
+    if (file->mapped)
+        UnmapViewOfFile(file->bytes.data);
+    *file = (input_file){0};
+}
+
+struct output_file {
+    const kerf_host *host;
+    HANDLE handle;
+    char path[PATH_SIZE];              /* As given, for messages. */
+    wchar_t target[PATH_SIZE];         /* With links followed. */
+    wchar_t temporary[PATH_SIZE + 64]; /* Empty for a device, which is written directly. */
+};
+
+static bool create(output_file *file)
+{
+    if (!widen(file->path, file->target))
+        return false;
+    HANDLE old = open_path(file->path, GENERIC_WRITE, OPEN_EXISTING);
+    if (old == INVALID_HANDLE_VALUE && GetLastError() != ERROR_FILE_NOT_FOUND)
+        return false;
+    if (old != INVALID_HANDLE_VALUE && GetFileType(old) != FILE_TYPE_DISK) {
+        file->handle = old;
+        return true;
+    }
+    if (old != INVALID_HANDLE_VALUE) {
+        DWORD length = GetFinalPathNameByHandleW(old, file->target, PATH_SIZE, 0);
+        CloseHandle(old);
+        if (length == 0 || length >= PATH_SIZE)
+            widen(file->path, file->target);
+    }
+    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        swprintf(file->temporary, COUNT_OF(file->temporary), L"%ls.kerf-%d.tmp", file->target,
+                 attempt);
+        file->handle = CreateFileW(file->temporary, GENERIC_WRITE, 0, NULL, CREATE_NEW,
+                                   FILE_ATTRIBUTE_NORMAL, NULL);
+        if (file->handle != INVALID_HANDLE_VALUE)
+            return true;
+        if (GetLastError() != ERROR_FILE_EXISTS)
+            break;
+    }
+    file->temporary[0] = L'\0';
+    return false;
+}
+
+kerf_status output_file_open(const kerf_host *host, const char *path, output_file **file,
+                             kerf_error *error)
+{
+    *file = NULL;
+    size_t length = strlen(path);
+    if (length == 0 || length >= PATH_SIZE)
+        return FAIL(error, KERF_ERROR_IO, "the output's path is %s", length ? "too long" : "empty");
+    output_file *opened = memory_zeroed(host, 1, sizeof *opened);
+    if (!opened)
+        return FAIL_NO_MEMORY(error);
+    opened->host = host;
+    opened->handle = INVALID_HANDLE_VALUE;
+    memcpy(opened->path, path, length);
+    if (!create(opened)) {
+        kerf_status status = fail_system(error, path, "write");
+        output_file_discard(opened);
+        return status;
+    }
+    *file = opened;
+    return KERF_OK;
+}
+
+static bool write_all(HANDLE handle, const uint8_t *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        DWORD wrote;
+        if (!WriteFile(handle, data + done, (DWORD)MIN(size - done, LARGEST_WRITE), &wrote, NULL))
+            return false;
+        done += wrote;
+    }
+    return true;
+}
+
+kerf_status output_file_write(output_file *file, const void *data, size_t size, kerf_error *error)
+{
+    return write_all(file->handle, data, size) ? KERF_OK : fail_system(error, file->path, "write");
+}
+
+kerf_status output_file_write_at(output_file *file, uint64_t offset, const void *data, size_t size,
+                                 kerf_error *error)
+{
+    LARGE_INTEGER place = {.QuadPart = (LONGLONG)offset}, end = {.QuadPart = 0};
+    bool wrote = SetFilePointerEx(file->handle, place, NULL, FILE_BEGIN) &&
+                 write_all(file->handle, data, size) &&
+                 SetFilePointerEx(file->handle, end, NULL, FILE_END);
+    return wrote ? KERF_OK : fail_system(error, file->path, "write");
+}
+
+static bool put_in_place(output_file *file)
+{
+    bool closed = CloseHandle(file->handle);
+    file->handle = INVALID_HANDLE_VALUE;
+    if (!closed || !file->temporary[0])
+        return closed;
+    /* Virus scanners and indexers open new files for a moment, which blocks a rename. */
+    for (int attempt = 1; !MoveFileExW(file->temporary, file->target, MOVEFILE_REPLACE_EXISTING);
+         attempt++) {
+        bool busy =
+            GetLastError() == ERROR_SHARING_VIOLATION || GetLastError() == ERROR_ACCESS_DENIED;
+        if (!busy || attempt == RENAME_ATTEMPTS)
+            return false;
+        Sleep(50);
+    }
+    file->temporary[0] = L'\0';
+    return true;
+}
+
+kerf_status output_file_commit(output_file *file, kerf_error *error)
+{
+    kerf_status status = put_in_place(file) ? KERF_OK : fail_system(error, file->path, "write");
+    output_file_discard(file);
+    return status;
+}
+
+void output_file_discard(output_file *file)
+{
+    if (!file)
+        return;
+    if (file->handle != INVALID_HANDLE_VALUE)
+        CloseHandle(file->handle);
+    if (file->temporary[0])
+        DeleteFileW(file->temporary);
+    memory_free(file->host, file);
+}
+
+kerf_status file_append(const char *path, const void *data, size_t size, kerf_error *error)
+{
+    HANDLE handle = open_path(path, FILE_APPEND_DATA, OPEN_ALWAYS);
+    bool wrote = handle != INVALID_HANDLE_VALUE && write_all(handle, data, size);
+    kerf_status status = wrote ? KERF_OK : fail_system(error, path, "write");
+    if (handle != INVALID_HANDLE_VALUE)
+        CloseHandle(handle);
+    return status;
+}
+
+bool file_exists(const char *path)
+{
+    wchar_t wide[PATH_SIZE];
+    return widen(path, wide) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+}
