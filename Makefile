@@ -6,7 +6,7 @@ GENERATOR = $(if $(wildcard $(1)/CMakeCache.txt),,$(if $(shell command -v ninja)
 compile = cmake -S . -B $(1) $(call GENERATOR,$(1)) $(2) && cmake --build $(1) -j $(JOBS)
 CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS)
 
-.PHONY: all packages test test-sanitized lint format bench clean
+.PHONY: all packages demo test test-sanitized test-cross windows arm lint format bench clean
 
 all:
 	$(call compile,$(BUILD),-DKERF_TESTS=OFF)
@@ -14,6 +14,11 @@ all:
 packages:
 	scripts/install-packages packages/*.txt
 	scripts/install-npm-packages
+
+demo:
+	scripts/install-packages packages/build.txt packages/nodes.txt packages/explain.txt
+	$(call compile,$(BUILD),-DKERF_TESTS=OFF)
+	scripts/demo $(BUILD)
 
 test: packages
 	$(call compile,$(BUILD),-DKERF_TESTS=ON -DKERF_WERROR=ON)
@@ -23,7 +28,25 @@ test-sanitized: packages
 	$(call compile,$(BUILD)/sanitized,-DKERF_TESTS=ON '-DKERF_SANITIZE=address$(COMMA)undefined')
 	$(CTEST) --test-dir $(BUILD)/sanitized --label-exclude slow
 
-lint: packages
+CROSS = -DKERF_NODES_ONLY=ON -DKERF_WERROR=ON -DCMAKE_EXE_LINKER_FLAGS='-static -s'
+
+windows:
+	scripts/install-packages packages/build.txt packages/extra/windows.txt
+	$(call compile,$(BUILD)/windows,$(CROSS) --toolchain $(CURDIR)/cmake/windows.cmake)
+
+arm:
+	scripts/install-packages packages/build.txt packages/extra/arm.txt
+	scripts/unpack-arm-zlib $(BUILD)/arm/zlib
+	$(call compile,$(BUILD)/arm,$(CROSS) --toolchain $(CURDIR)/cmake/arm.cmake \
+	    -DCMAKE_FIND_ROOT_PATH=$(abspath $(BUILD))/arm/zlib)
+
+# The same bytes from Windows under Wine, and from ARM and an old x86 under QEMU.
+test-cross: packages windows arm
+	scripts/install-packages packages/extra/emulators.txt
+	$(call compile,$(BUILD),-DKERF_TESTS=ON)
+	KERF_BUILD=$(abspath $(BUILD)) node tests/nodes/cross.test.js
+
+lint: packages windows arm
 	$(call compile,$(BUILD),-DKERF_TESTS=ON -DKERF_WERROR=ON)
 	scripts/lint $(BUILD)
 

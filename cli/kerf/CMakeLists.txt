@@ -1,7 +1,8 @@
 kerf_program(kerf USES kerf_explain SOURCES
     check.c
     explain.c
-    main.c
+    dispatch.c
+    main_${KERF_SYSTEM}.c
     nodes.c
     nodes_report.c
     nodes_command.c
@@ -9,3 +10,6 @@ kerf_program(kerf USES kerf_explain SOURCES
     sibling.c
     zdbsp.c
 )
+if(WIN32)
+    target_link_options(kerf PRIVATE -municode LINKER:--stack,8388608)
+endif()

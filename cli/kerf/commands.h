@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* Takes main()'s arguments, in UTF-8. */
+int run_kerf(int count, char **words);
+
 int run_nodes(char **words);
 int run_check(char **words);
 int run_explain(char **words);

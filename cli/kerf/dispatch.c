@@ -1,3 +1,4 @@
+/* Which command a command line asks for. */
 #include "commands.h"
 #include "common/arguments.h"
 #include "sibling.h"
@@ -39,7 +40,7 @@ static int run_view(char **words)
     return sibling_run("view", words);
 }
 
-int main(int count, char **words)
+int run_kerf(int count, char **words)
 {
     static const subcommand commands[] = {
         {"nodes", run_nodes},
