@@ -111,13 +111,6 @@ static uint64_t place_hash(kerf_point place)
     return mix_bits(double_to_bits(place.x + 0.0) + 3 * (double_to_bits(place.y + 0.0) >> 16));
 }
 
-/* A side that is reported already would have its sector reported again, as not closed. */
-static bool is_damaged(const level *map, const level_line *line, int side)
-{
-    return line->side[KERF_RIGHT] == KERF_NONE ||
-           map->side_sectors.items[line->side[side]] >= map->sector_count;
-}
-
 /* Round a closed sector, every place is left as often as it is reached; so the hashes cancel. */
 static kerf_status review_closure(const level *map, kerf_error *error)
 {
@@ -137,7 +130,12 @@ static kerf_status review_closure(const level *map, kerf_error *error)
         any |= sums[i] != 0;
     for (size_t i = 0; any && i < 2 * map->lines.count; i++) {
         const level_line *line = &map->lines.items[i / 2];
-        if (line->sector[i % 2] != KERF_NONE && is_damaged(map, line, (int)(i % 2)))
+        /* A side that is reported already must not be again, as the gap that it leaves. */
+        if (line->sector[i % 2] == KERF_NONE)
+            any = line->side[i % 2] == KERF_NONE;
+        else if (map->side_sectors.items[line->side[i % 2]] >= map->sector_count)
+            any = false;
+        else if (line->side[KERF_RIGHT] == KERF_NONE)
             sums[line->sector[i % 2]] = 0;
     }
     ARRAY(loose_end) ends = {0};

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 /* Engines round their products to whole units, so they misplace points within 1 / length of a
- * slanted partition. At this length that is well inside the builder's own tolerance. */
-enum { LEAST_SLANTED_LENGTH = 256, LONGEST = INT16_MAX };
+ * partition. At this length that is well inside the builder's own tolerance. */
+enum { LEAST_LENGTH = 256, LONGEST = INT16_MAX };
 
 /* In steps of the format: whole units, or 1/65536. */
 typedef struct partition {
@@ -62,13 +62,14 @@ static partition fit_direction(partition line, int64_t steps)
     if (length_of(line) > LONGEST * steps)
         line = steps == 1 ? nearest_that_fits(line)
                           : (partition){line.x, line.y, line.dx / 3, line.dy / 3};
-    int64_t least = (1 + (LEAST_SLANTED_LENGTH - 1) * ((line.dx != 0) & (line.dy != 0))) * steps;
+    int64_t least = LEAST_LENGTH * steps;
     int64_t times = (int64_t)((double)(least - 1) / (double)MAX(length_of(line), 1)) + 1;
     return (partition){line.x, line.y, line.dx * times, line.dy * times};
 }
 
 /* Engines subtract the origin from a place in 16.16, which wraps at 32,768 units. Where the node
- * reaches that far, this slides the origin along the line towards the node's middle. */
+ * reaches that far, this moves the origin to the whole point near the node's
+ * middle that lies best on the line. */
 static partition centre_origin(partition line, const kerf_node *node, int64_t steps)
 {
     kerf_box box = box_joined(node->box[0], node->box[1]);
@@ -76,12 +77,25 @@ static partition centre_origin(partition line, const kerf_node *node, int64_t st
     kerf_point below = point_minus(node->origin, box.least);
     if (MAX(MAX(above.x, above.y), MAX(below.x, below.y)) < LONGEST)
         return line;
-    partition unit = in_lowest_terms(line);
-    kerf_point step = {(double)unit.dx, (double)unit.dy};
-    kerf_point offset = point_scaled(point_minus(box_centre(box), node->origin), (double)steps);
-    int64_t count = (int64_t)nearest_whole(point_dot(offset, step) / point_dot(step, step));
-    partition moved = {line.x + count * unit.dx, line.y + count * unit.dy, line.dx, line.dy};
-    return MAX(llabs(moved.x), llabs(moved.y)) <= LONGEST * steps ? moved : line;
+    kerf_point size = point_minus(box.most, box.least), start = {(double)line.x, (double)line.y};
+    kerf_point step =
+        point_scaled((kerf_point){(double)line.dx, (double)line.dy}, 1 / (double)length_of(line));
+    kerf_point offset = point_minus(point_scaled(box_centre(box), (double)steps), start);
+    double middle = nearest_whole(point_dot(offset, step) / point_dot(step, step)),
+           least = INFINITY;
+    int leeway = (int)MAX(LONGEST - MAX(size.x, size.y) / 2, LEAST_LENGTH);
+    for (int i = 0; i < 2 * leeway && least > 1e-6; i++) {
+        int from_middle = i % 2 ? -(i + 1) / 2 : i / 2;
+        kerf_point exact = point_step(start, step, middle + from_middle);
+        kerf_point whole = point_snapped(exact, 1);
+        double stray = point_length(point_minus(whole, exact));
+        if (stray < least && MAX(fabs(whole.x), fabs(whole.y)) <= (double)(LONGEST * steps)) {
+            least = stray;
+            line.x = (int64_t)whole.x;
+            line.y = (int64_t)whole.y;
+        }
+    }
+    return line;
 }
 
 /* Ports would take a lump that starts with these letters for another format. */

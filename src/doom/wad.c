@@ -104,7 +104,7 @@ static void gather_binary(const wad *self, wad_map *map)
             break;
         /* A map may be named like a map's lump. */
         map_lump next = kind_of(self, map->end + 1);
-        if (next == LUMP_TEXTMAP || (next == LUMP_THINGS && map->lumps[LUMP_THINGS]))
+        if (next == LUMP_TEXTMAP || next == LUMP_THINGS)
             break;
         map->lumps[kind] = map->end;
     }

@@ -21,11 +21,15 @@ export function skipFileWithoutShared() {
   process.exit(77);
 }
 
+let scratchRoot;
+
 /** A new folder that is removed when the process ends. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'kerf-test-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  if (!scratchRoot) {
+    scratchRoot = mkdtempSync(join(tmpdir(), 'kerf-test-'));
+    process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(scratchRoot, 'folder-'));
 }
 
 export function run(program, args, options = {}) {

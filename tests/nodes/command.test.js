@@ -1,0 +1,171 @@
+// `kerf nodes` as a person or a script runs it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { kerf, kerfFails, kerfJson, kerfPath, run, scratchFolder } from '../support/command.js';
+import { bytesOf, layoutOf, makeMap, newPath, readLumps, saveLumps } from './files.js';
+
+const withZeroLengthLine = () => {
+  const lumps = readLumps(makeMap('doom'));
+  const line = Buffer.from(lumps.LINEDEFS.subarray(0, 14)).fill(0, 0, 4);
+  return saveLumps({ ...lumps, LINEDEFS: Buffer.concat([lumps.LINEDEFS, line]) });
+};
+
+test('it prints a table, or with --json only JSON', () => {
+  const input = makeMap('doom');
+  const { stdout, stderr } = kerf('nodes', input, '-o', newPath());
+  assert.match(stdout, /^map +format +lines +segs +splits +subsectors +depth +time\n/);
+  assert.match(stdout, /\nMAP01 +vanilla +12 +12 +0 +3 +2 +[\d.]+ ms\n$/);
+  assert.equal(stderr, '');
+  const { seconds, ...figures } = kerfJson('nodes', input, '-o', newPath()).maps[0];
+  const expected = { lines: 12, segs: 12, splits: 0, subsectors: 3, nodes: 2, depth: 2 };
+  assert.deepEqual(figures, { name: 'MAP01', format: 'vanilla', ...expected });
+  assert.ok(seconds > 0);
+});
+
+test('a name from the file stays text', () => {
+  const { MAP01, ...rest } = readLumps(makeMap('doom'));
+  const input = saveLumps({ '"\x1b\\\xe9': MAP01, ...rest });
+  assert.equal(kerfJson('nodes', input, '-o', newPath()).maps[0].name, '"\x1b\\é');
+  assert.match(kerf('nodes', input).stdout, /\n"\?\\é/);
+});
+
+test('each format goes where the contract says', () => {
+  const input = makeMap('doom');
+  const tail = 'REJECT=data BLOCKMAP=data';
+  const vanilla = `SEGS=data SSECTORS=data NODES=data ${tail}`;
+  const gl = (n) => `GL_MAP01=empty GL_VERT=gNd${n} GL_SEGS=data GL_SSECT=data GL_NODES=data`;
+  for (const [format, layout] of Object.entries({
+    auto: vanilla,
+    vanilla,
+    deep: `SEGS=data SSECTORS=data NODES=xNd4 ${tail}`,
+    xnod: `SEGS=empty SSECTORS=empty NODES=XNOD ${tail}`,
+    znod: `SEGS=empty SSECTORS=empty NODES=ZNOD ${tail}`,
+    xgl: `SEGS=empty SSECTORS=XGLN NODES=empty ${tail}`,
+    zgl: `SEGS=empty SSECTORS=ZGLN NODES=empty ${tail}`,
+    gl2: `${vanilla} ${gl(2)}`,
+    gl5: `${vanilla} ${gl(5)}`,
+  })) {
+    kerf('nodes', input, '--format', format);
+    assert.equal(layoutOf(input), layout, format);
+  }
+  kerfFails(
+    1,
+    /vanilla nodes cannot hold a UDMF map/,
+    'nodes',
+    makeMap('udmf'),
+    '--format=vanilla',
+  );
+});
+
+test('in place, it follows a link, keeps the mode and leaves nothing beside the file', () => {
+  const folder = scratchFolder();
+  const [target, link] = [join(folder, 'замок 1.wad'), join(folder, 'link')];
+  fs.chmodSync(makeMap('doom', 0, target), 0o640);
+  fs.symlinkSync('замок 1.wad', link);
+  kerf('nodes', link);
+  assert.ok(fs.lstatSync(link).isSymbolicLink());
+  assert.equal(fs.statSync(target).mode & 0o777, 0o640);
+  assert.equal(readLumps(target).SSECTORS.length, 12);
+  assert.equal(fs.readdirSync(folder).length, 2);
+});
+
+test('an IWAD needs -o, and stays an IWAD', () => {
+  const [input, output] = [makeMap('doom'), newPath()];
+  fs.writeFileSync(input, bytesOf(input).fill('I', 0, 1));
+  kerfFails(2, /IWAD.*-o/, 'nodes', input);
+  kerf('nodes', input, '-o', output);
+  assert.equal(bytesOf(output).toString('latin1', 0, 4), 'IWAD');
+});
+
+test('bad input gets one line that names the file, and no output', () => {
+  const good = bytesOf(makeMap('doom'));
+  for (const [bytes, cause] of [
+    ['hello, world!', /not a WAD/],
+    ['', /the file is empty/],
+    [good.subarray(0, 300), /cut short/],
+    [bytesOf(saveLumps({ PLAYPAL: Buffer.alloc(9) })), /holds no map/],
+  ]) {
+    const [input, output] = [newPath(), newPath()];
+    fs.writeFileSync(input, bytes);
+    const { stderr } = kerfFails(1, cause, 'nodes', input, '-o', output);
+    assert.ok(stderr.includes(input) && stderr.trim().split('\n').length === 1, stderr);
+    assert.ok(!fs.existsSync(output));
+  }
+  kerfFails(1, /missing\.wad: cannot open/, 'nodes', 'missing.wad');
+  kerfFails(1, /no map named MAP02. It has: MAP01/, 'nodes', makeMap('doom'), '--map', 'MAP02');
+});
+
+test('a file past the size limit is refused unread', () => {
+  const input = makeMap('doom');
+  fs.truncateSync(input, 2 ** 31);
+  kerfFails(1, /larger than the limit/, 'nodes', input);
+});
+
+test('when one map fails, none is written', () => {
+  const broken = {
+    MAP02: Buffer.alloc(0),
+    TEXTMAP: Buffer.from('vertex {'),
+    ENDMAP: Buffer.alloc(0),
+  };
+  const input = saveLumps({ ...readLumps(makeMap('doom')), ...broken });
+  const before = bytesOf(input);
+  kerfFails(1, /MAP02: TEXTMAP line 1, column 9/, 'nodes', input);
+  assert.deepEqual(bytesOf(input), before);
+  assert.equal(kerfJson('nodes', input, '--map', 'map01').maps.length, 1);
+});
+
+test('a wrong command line exits 2', () => {
+  const input = makeMap('doom');
+  kerfFails(2, /no input/, 'nodes');
+  kerfFails(2, /unknown option --fast/, 'nodes', input, '--fast');
+  kerfFails(2, /takes normal, fast or best, not 'more'/, 'nodes', input, '--effort', 'more');
+  kerfFails(2, /not 'segs'/, 'nodes', input, '--only', 'nodes,segs');
+  kerfFails(2, /whole number/, 'nodes', input, '-j0');
+  kerfFails(2, /kerf --help/, input);
+  assert.match(kerf('nodes', '--help').stdout, /examples:/);
+  assert.match(kerf('--version').stdout, /^kerf \d+\.\d+\.\d+\n$/);
+});
+
+test('--strict fails on a warning or a step up, and --log appends', () => {
+  const [input, log] = [withZeroLengthLine(), newPath()];
+  const before = bytesOf(input);
+  kerfFails(1, /--strict forbids the 1 warning/, 'nodes', input, '--strict', '--log', log);
+  assert.deepEqual(bytesOf(input), before);
+  kerf('nodes', input, '--log', log);
+  assert.equal(fs.readFileSync(log, 'utf8').match(/linedef 12.*zero length/g).length, 2);
+  kerfFails(1, /step up/, 'nodes', makeMap('doom', 45000), '--strict', '--effort', 'fast');
+});
+
+test('a full disk leaves the old file whole', () => {
+  const input = makeMap('doom', 2000);
+  const before = bytesOf(input);
+  const result = run('sh', ['-c', 'ulimit -f 8; exec "$0" nodes "$1"', kerfPath, input]);
+  assert.equal(result.status, 1);
+  assert.match(result.stderr, /error: .*cannot write/);
+  assert.deepEqual(bytesOf(input), before);
+});
+
+test('a kill or Ctrl-C in a long search leaves the old file, and nothing else', async () => {
+  for (const signal of ['SIGKILL', 'SIGINT']) {
+    const folder = scratchFolder();
+    const input = makeMap('doom', 20000, join(folder, 'map.wad'));
+    const before = bytesOf(input);
+    const child = spawn(kerfPath, ['nodes', input, '--budget', '10000'], { stdio: 'ignore' });
+    await setTimeout(500);
+    child.kill(signal);
+    assert.notEqual((await once(child, 'exit'))[0], 0);
+    assert.deepEqual(bytesOf(input), before);
+    assert.deepEqual(fs.readdirSync(folder), ['map.wad']);
+  }
+});
+
+test('it never waits for the keyboard', async () => {
+  const input = saveLumps({ ...readLumps(makeMap('doom')), THINGS: Buffer.alloc(0) });
+  const child = spawn(kerfPath, ['nodes', input], { stdio: ['pipe', 'ignore', 'ignore'] });
+  assert.deepEqual(await once(child, 'exit'), [0, null]);
+});

@@ -1,0 +1,72 @@
+// Maps that people drew, before an independent judge and in real engines.
+import assert from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { kerf, kerfJson, needsShared, run, shared } from '../support/command.js';
+import { bytesOf, newPath } from './files.js';
+
+const iwad = (name) => `/usr/share/games/doom/${name}.wad`;
+
+function built(input, ...options) {
+  const output = newPath();
+  kerf('nodes', input, '-o', output, '--reject', 'zero', ...options);
+  return output;
+}
+
+function judge(output, input) {
+  const result = run(join(shared, 'tools/judge.py'), [output, '--source', input, '--json']);
+  assert.equal(result.status, 0, `${input}: ${result.stdout}${result.stderr}`);
+  return JSON.parse(result.stdout).total;
+}
+
+test('Freedoom has no fault in any format, and builds to itself', () => {
+  for (const name of ['freedoom1', 'freedoom2', 'freedm']) {
+    for (const format of ['vanilla', 'deep', 'xnod', 'znod', 'xgl', 'gl2']) {
+      const output = built(iwad(name), '--format', format);
+      kerf('check', output);
+      assert.ok(bytesOf(built(output, '--format', format, '-j1')).equals(bytesOf(output)));
+    }
+  }
+});
+
+test('each effort splits less than the one before, and best no more on any map', () => {
+  const [fast, normal, best] = ['fast', 'normal', 'best'].map((effort) =>
+    kerfJson('nodes', iwad('freedoom2'), '-o', newPath(), '--only', 'nodes', '--effort', effort),
+  );
+  assert.ok(fast.total.splits <= 17000 && normal.total.splits < 11717 && best.total.splits <= 9500);
+  assert.ok(normal.total.subsectors <= 43500 && best.total.subsectors <= 40500);
+  best.maps.forEach((map, i) => assert.ok(map.splits <= normal.maps[i].splits, map.name));
+});
+
+test('the judge finds freedoom2 faultless, shallow and with little drift', needsShared, () => {
+  const input = iwad('freedoom2');
+  const { depth, drift } = judge(built(input), input);
+  assert.ok(depth <= 14 && drift <= 3804, `depth ${depth}, drift ${drift}`);
+  for (const options of ['--effort=fast', '--format=znod', '--format=zgl'])
+    judge(built(input, options), input);
+});
+
+test('the judge finds no fault in maps from other games and editors', needsShared, () => {
+  const folder = join(shared, 'data/maps');
+  const names = readdirSync(folder).filter((name) => name.endsWith('.wad.xz'));
+  assert.ok(names.length > 0);
+  for (const name of names) {
+    const input = newPath();
+    writeFileSync(input, run('xz', ['-dc', join(folder, name)], { encoding: 'buffer' }).stdout);
+    judge(built(input), input);
+  }
+  kerf('check', built(join(folder, 'drowsy_journey.pk3')));
+});
+
+test('engines play the result', needsShared, () => {
+  for (const [engine, format] of [
+    ['chocolate-doom', 'vanilla'],
+    ['dsda-doom', 'deep'],
+    ['dsda-doom', 'znod'],
+  ]) {
+    const output = built(iwad('freedoom2'), '--map', 'MAP01', '--format', format);
+    const result = run(join(shared, 'tools/play.sh'), ['-t', '70', engine, output, 'MAP01']);
+    assert.match(result.stdout, /^PASS/);
+  }
+});
