@@ -54,8 +54,9 @@ typedef struct kerf_terrain_node {
     /** The greatest vertical distance from its mesh to a source sample, or its children's if that
      *  is more. */
     float error;
-    /** What selection goes by: no less than `error` however the node is stitched, and no less than
-     *  its cell where it cuts off part of the data's outline. */
+    /** What selection goes by: no less than `error` however the node is stitched, nor than its
+     * error between sparse samples, nor than its cell where it cuts off part of the data's outline.
+     */
     float bound;
     uint32_t tier, x, y; /**< x and y are below 2 to the power of the tier. */
     uint32_t

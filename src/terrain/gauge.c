@@ -119,7 +119,7 @@ static inline void raise_to(_Atomic uint32_t *most, double value)
         ;
 }
 
-static void measure(gauge *self, const probe *samples, size_t count, bool on_side)
+void gauge_measure(gauge *self, probe_kind kind, const probe *samples, size_t count)
 {
     cursor at = cursor_on(self);
     double worst = 0;
@@ -127,8 +127,7 @@ static void measure(gauge *self, const probe *samples, size_t count, bool on_sid
         double x = i < count ? on_grid(&at.scales[0], samples[i].x) : 0;
         double y = i < count ? on_grid(&at.scales[1], samples[i].y) : 0;
         if (i == count || has_left(&at, x, y)) {
-            triangle_errors *errors = &self->errors[at.triangle];
-            raise_to(on_side ? &errors->on_side : &errors->inside, worst);
+            raise_to(&self->errors[at.triangle].by_kind[kind], worst);
             if (i == count)
                 break;
             worst = 0;
@@ -139,16 +138,6 @@ static void measure(gauge *self, const probe *samples, size_t count, bool on_sid
         double off = fabs(clearance(&at, &samples[i], x, y));
         worst = off > worst ? off : worst;
     }
-}
-
-void gauge_measure(gauge *self, const probe *samples, size_t count)
-{
-    measure(self, samples, count, false);
-}
-
-void gauge_measure_side(gauge *self, const probe *samples, size_t count)
-{
-    measure(self, samples, count, true);
 }
 
 void gauge_clearances(const gauge *self, const probe *samples, size_t count, float *clearances)
@@ -179,9 +168,12 @@ void gauge_conclude(const gauge *self, const surface *ground)
     kerf_terrain_node *about = &self->node->about;
     double bound = about->error;
     for (size_t i = 0; i < self->triangle_count; i++) {
-        float inside = float_from_bits(self->errors[i].inside);
-        about->error = MAX(about->error, inside);
-        bound = fmax(bound, (double)inside + float_from_bits(self->errors[i].on_side));
+        float most[PROBE_KINDS];
+        for (int kind = 0; kind < PROBE_KINDS; kind++)
+            most[kind] = float_from_bits(self->errors[i].by_kind[kind]);
+        about->error = MAX(about->error, most[PROBE_SAMPLE]);
+        double stitched = (double)MAX(most[PROBE_SAMPLE], most[PROBE_BETWEEN]) + most[PROBE_SIDE];
+        bound = MAX(bound, stitched);
     }
     if (self->cuts_outline && about->first_child)
         bound = fmax(bound, surface_cell_size(ground, about->tier));

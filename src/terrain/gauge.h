@@ -16,9 +16,16 @@ typedef struct probe {
     double x, y, slant, height;
 } probe;
 
+typedef enum probe_kind {
+    PROBE_SAMPLE, /* Of the source. Only these count in the error; the others count in the bound. */
+    PROBE_BETWEEN, /* Interpolated or filled in, where the source has few samples. */
+    PROBE_SIDE,    /* On the node's side, where a finer neighbour may have a vertex. */
+    PROBE_KINDS,
+} probe_kind;
+
 /* The bits of floats, which order as the floats do. A maximum is the same in any order. */
 typedef struct triangle_errors {
-    _Atomic uint32_t inside, on_side;
+    _Atomic uint32_t by_kind[PROBE_KINDS];
 } triangle_errors;
 
 typedef struct gauge {
@@ -36,11 +43,9 @@ typedef struct gauge {
 /* Takes a copy of the node's triangulation. False for want of memory. */
 bool gauge_keep(const kerf_host *host, gauge *self, const triangulation *mesh);
 
-/* These three take points within the node, and are fastest if each is near the one before. Any
+/* These two take points within the node, and are fastest if each is near the one before. Any
  * thread may call them. */
-void gauge_measure(gauge *self, const probe *samples, size_t count);
-/* For points on its sides that a finer neighbour may have as vertices. */
-void gauge_measure_side(gauge *self, const probe *samples, size_t count);
+void gauge_measure(gauge *self, probe_kind kind, const probe *samples, size_t count);
 /* How far the mesh is above each point; zero where it has no triangle. */
 void gauge_clearances(const gauge *self, const probe *samples, size_t count, float *clearances);
 

@@ -11,6 +11,7 @@ static const double ON_SIDE = 1e-8;
 typedef struct measuring {
     node_builder *builder;
     gauge *leaf;
+    probe_kind kind;
     size_t found;
 } measuring;
 
@@ -28,7 +29,7 @@ static void flush(measuring *job)
     node_builder *builder = job->builder;
     for (gauge *each = job->leaf; each; each = each->parent)
         if (each->triangles)
-            gauge_measure(each, builder->probes.items, builder->probes.count);
+            gauge_measure(each, job->kind, builder->probes.items, builder->probes.count);
     job->found += builder->probes.count;
     builder->probes.count = 0;
 }
@@ -72,7 +73,7 @@ static void measure_side(measuring *job, int side)
     int64_t at = grid_coordinate(leaf->axes[axis], line);
     for (gauge *each = leaf->parent;
          each && (each->axes[axis].min == at || each->axes[axis].max == at); each = each->parent)
-        gauge_measure_side(each, builder->probes.items, count);
+        gauge_measure(each, PROBE_SIDE, builder->probes.items, count);
 }
 
 static void add_strip(measuring *job, strip *part, int64_t row)
@@ -204,6 +205,7 @@ kerf_status node_measure_leaf(node_builder *self, gauge *leaf, kerf_error *error
         if (plan_boxes_meet(plan, plan->file_boxes[i], box))
             TRY(measure_file(&job, &plan->dem->files.items[i], box, plan->file_boxes[i], error));
     flush(&job);
+    job.kind = plan->leaves_hold_samples ? PROBE_SAMPLE : PROBE_BETWEEN;
     if (plan->dem->options.has_fill ||
         job.found * SPARSE < leaf->axes[0].cells * leaf->axes[1].cells || job.found == 0)
         measure_grid(&job);

@@ -1,0 +1,269 @@
+// `kerf terrain` build, trace, select and mesh, as the contract has them.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import validator from 'gltf-validator';
+import { kerf, kerfFails, kerfJson, kerfPath } from '../support/command.js';
+import {
+  asciiGrid,
+  assertNear,
+  assertWatertight,
+  folder,
+  objTriangles,
+  readObj,
+  stlTriangles,
+  translate,
+  write,
+} from './files.js';
+
+const sphere = join(folder, 'sphere.kerf');
+const built = kerfJson('terrain', 'build', '--sphere', '--tiers', '7', '-o', sphere);
+const hills = asciiGrid(
+  'hills.asc',
+  (x, y) => Math.round(300 + 80 * Math.sin(x / 7) * Math.cos(y / 5)),
+  { width: 150, height: 120 },
+);
+
+function degreesBetween(a, b) {
+  const dot = a.reduce((sum, value, k) => sum + value * b[k], 0);
+  return (Math.acos(dot / Math.hypot(...a) / Math.hypot(...b)) * 180) / Math.PI;
+}
+
+async function readGlb(path) {
+  const bytes = readFileSync(path);
+  const { issues } = await validator.validateBytes(new Uint8Array(bytes));
+  assert.deepEqual(
+    issues.messages.filter((message) => message.severity === 0),
+    [],
+  );
+  const size = bytes.readUInt32LE(12);
+  const json = JSON.parse(bytes.toString('utf8', 20, 20 + size));
+  const origin = json.nodes?.[0].translation ?? [0, 0, 0];
+  const vertices = Array.from({ length: json.accessors?.[0].count ?? 0 }, (_, i) => {
+    const [x, y, z] = origin.map((at, k) => at + bytes.readFloatLE(28 + size + 12 * i + 4 * k));
+    return [x, -z, y];
+  });
+  return { vertices, triangles: (json.accessors?.at(-1).count ?? 0) / 3 };
+}
+
+test('the unit sphere has 1, 4, 16 ... 4096 nodes', () => {
+  assert.deepEqual(built.tiers, [1, 4, 16, 64, 256, 1024, 4096]);
+  assert.equal(built.radius, 1);
+});
+
+test('a flat terrain has as many tiers as are asked for, even more than its samples need', () => {
+  const tiny = asciiGrid('tiny.asc', (x, y) => x * y, { width: 4, height: 3 });
+  const { tiers, errors } = kerfJson(
+    'terrain',
+    'build',
+    tiny,
+    '--tiers',
+    '5',
+    '-o',
+    join(folder, 'tiny.kerf'),
+  );
+  assert.deepEqual(tiers, [1, 4, 16, 64, 256]);
+  assert.ok(errors[4] < 0.02);
+});
+
+test('trace prints the descent, which ends under the player', () => {
+  for (const player of ['0.000000 0.000000 109.447815', '-54.272717 1.153820 82.365593']) {
+    const args = ['terrain', 'trace', sphere, '--player', player.replaceAll(' ', ',')];
+    const lines = kerf(...args).stdout.split('\n');
+    assert.deepEqual(
+      [lines.shift(), lines.pop(), lines.pop(), lines.length],
+      ['START', '', 'END', 18],
+    );
+    for (let tier = 0; tier < 6; tier++) {
+      assert.match(lines[3 * tier], new RegExp(`^Subdividing Node ID: [0-3] At Tier: ${tier}$`));
+      assert.equal(lines[3 * tier + 1], `Player Position: ${player}`);
+      assert.match(lines[3 * tier + 2], /^Node Center Point:( -?\d\.\d{6}){3}$/);
+    }
+    const position = player.split(' ').map(Number);
+    // A node of tier 5 is about 6 degrees wide, and a leaf 3.
+    assert.ok(degreesBetween(lines[17].split(' ').slice(3).map(Number), position) < 6);
+    const { leaf, checks } = kerfJson(...args);
+    assert.deepEqual([leaf.tier, checks], [6, 24]);
+    assert.match(lines[15], new RegExp(`ID: ${((leaf.x >> 1) & 1) + 2 * ((leaf.y >> 1) & 1)} `));
+    assert.ok(degreesBetween(kerfJson(...args, '--exact').leaf.center, position) < 2);
+  }
+});
+
+test('select writes a watertight planet, of as many triangles as it lists', () => {
+  const output = join(folder, 'planet.obj');
+  const camera = ['terrain', 'select', sphere, '--eye', '0.1,0,-1.02', '--at', '0,0,0'];
+  const whole = kerfJson(...camera, '--no-cull', '-o', output);
+  const triangles = objTriangles(readObj(output));
+  assertWatertight(triangles);
+  assert.equal(whole.triangles, triangles.length);
+  assert.equal(
+    whole.triangles,
+    whole.chunks.reduce((sum, chunk) => sum + chunk.triangles, 0),
+  );
+  assert.equal(
+    whole.chunks.reduce((sum, chunk) => sum + 4 ** -chunk.tier, 0),
+    1,
+  );
+  assert.ok(new Set(whole.chunks.map((chunk) => chunk.tier)).size >= 3);
+  assert.ok(whole.chunks.every((chunk) => chunk.pixels <= 2 || chunk.tier === 6));
+  assert.ok(kerfJson(...camera).triangles < whole.triangles / 4);
+  assert.ok(kerfJson(...camera, '--no-cull', '--pixels', '8').triangles < whole.triangles / 2);
+  kerf(...camera, '--no-cull', '--morph', '-o', output);
+  assertWatertight(objTriangles(readObj(output)));
+  assert.ok(readObj(output).vertices.some((vertex) => Math.hypot(...vertex) < 0.9999));
+});
+
+test('a selection on an Earth keeps centimetres: all of an OBJ, and a glb near the eye', async () => {
+  const level = asciiGrid('level.asc', () => 1234.56, { width: 36, height: 18, x: 0, y: -90 });
+  const store = join(folder, 'level.kerf');
+  kerf(
+    'terrain',
+    'build',
+    translate(level, 'level.tif', '-a_srs', 'EPSG:4326'),
+    '--sphere',
+    '--tiers',
+    '6',
+    '-o',
+    store,
+  );
+  const eye = [3683200, 3683200, 3683200];
+  const camera = [
+    'terrain',
+    'select',
+    store,
+    '--eye',
+    String(eye),
+    '--at',
+    '0,0,0',
+    '--no-cull',
+    '-o',
+  ];
+  kerf(...camera, join(folder, 'level.obj'));
+  kerf(...camera, join(folder, 'level.glb'));
+  const { vertices } = await readGlb(join(folder, 'level.glb'));
+  const near = vertices.filter((v) => Math.hypot(...v.map((at, k) => at - eye[k])) < 1e5);
+  assert.ok(near.length > 3);
+  for (const vertex of [...near, ...readObj(join(folder, 'level.obj')).vertices])
+    assertNear(Math.hypot(...vertex), 6378137 + 1234.56, 0.01);
+});
+
+test('a camera that looks away gets an empty list and a valid file', async () => {
+  const output = join(folder, 'nothing.glb');
+  const list = kerfJson(
+    'terrain',
+    'select',
+    sphere,
+    '--eye',
+    '0,0,5',
+    '--at',
+    '0,0,9',
+    '-o',
+    output,
+  );
+  assert.deepEqual(list, { triangles: 0, chunks: [] });
+  assert.equal((await readGlb(output)).triangles, 0);
+});
+
+test('mesh writes the same surface as glb and OBJ, and a closed solid as STL', async () => {
+  const mesh = (name, ...more) =>
+    kerfJson('terrain', 'mesh', hills, '--max-error', '2', '-o', join(folder, name), ...more);
+  const { triangles, max_error: reached } = mesh('hills.obj');
+  assert.ok(reached <= 2 && reached > 1.9);
+  mesh('hills.GLB');
+  const glb = await readGlb(join(folder, 'hills.GLB'));
+  assert.equal(glb.triangles, triangles);
+  assertNear(glb.vertices.flat(), readObj(join(folder, 'hills.obj')).vertices.flat(), 0);
+  mesh('hills.stl');
+  assertWatertight(stlTriangles(join(folder, 'hills.stl')));
+  assert.ok(mesh('best.obj', '--effort', 'best').triangles < 0.85 * triangles);
+});
+
+test('a store that is cut off, or is none, gets an error', () => {
+  const cut = write('cut.kerf', readFileSync(sphere).subarray(0, 100000));
+  kerfFails(1, /cut\.kerf: the store is cut off/, 'terrain', 'trace', cut, '--player', '0,0,1');
+  kerfFails(
+    1,
+    /hills\.asc: it is not a terrain store/,
+    'terrain',
+    'select',
+    hills,
+    '--eye',
+    '0,0,1',
+    '--at',
+    '0,0,0',
+  );
+  kerfFails(
+    1,
+    /more than 1500000 nodes/,
+    'terrain',
+    'build',
+    '--sphere',
+    '--tiers',
+    '20',
+    '-o',
+    cut,
+  );
+  assert.equal(statSync(cut).size, 100000);
+});
+
+test('a build that is killed leaves the old store, and nothing else', async () => {
+  mkdirSync(join(folder, 'killed'));
+  const store = write('killed/store.kerf', 'old');
+  const child = spawn(kerfPath, [
+    'terrain',
+    'build',
+    '--sphere',
+    '--tiers',
+    '11',
+    '-j',
+    '1',
+    '-o',
+    store,
+  ]);
+  const written = () =>
+    Number(/wchar: (\d+)/.exec(readFileSync(`/proc/${child.pid}/io`, 'utf8'))[1]);
+  while (written() < 100000) await sleep(20);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  assert.deepEqual(readdirSync(join(folder, 'killed')), ['store.kerf']);
+  assert.equal(readFileSync(store, 'utf8'), 'old');
+});
+
+test('a wrong command line exits with 2, and each command has help with examples', () => {
+  const output = join(folder, 'x.obj');
+  kerfFails(2, /--sphere/, 'terrain', 'build', '-o', output);
+  kerfFails(2, /replace an input/, 'terrain', 'build', hills, '-o', hills);
+  kerfFails(2, /--player/, 'terrain', 'trace', sphere, '--player', '1,2');
+  kerfFails(
+    2,
+    /other than its eye/,
+    'terrain',
+    'select',
+    sphere,
+    '--eye',
+    '0,0,2',
+    '--at',
+    '0,0,2',
+  );
+  kerfFails(2, /--max-error/, 'terrain', 'mesh', hills, '--max-error', '-1', '-o', output);
+  kerfFails(
+    2,
+    /\.glb, \.obj or \.stl/,
+    'terrain',
+    'mesh',
+    hills,
+    '--max-error',
+    '1',
+    '-o',
+    'x.ply',
+  );
+  for (const name of ['build', 'trace', 'select', 'mesh'])
+    assert.match(
+      kerf('terrain', name, '--help').stdout,
+      new RegExp(`examples:\n  kerf terrain ${name}`),
+    );
+});

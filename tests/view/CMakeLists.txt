@@ -1,0 +1,1 @@
+kerf_js_test(terrain)
