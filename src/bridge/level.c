@@ -64,7 +64,7 @@ static void add_camera(shell *self)
     self->eye = v3(start->place.x, start->place.y, floor + EYE_HEIGHT);
     /* The engine's view: 90 degrees across 320 by 200 pixels. */
     model_camera camera = {.name = "start",
-                           .vertical_field = 2 * atan(100.0 / 160),
+                           .vertical_field = 2 * atan(100.0 / ENGINE_FOCAL_LENGTH),
                            .aspect = 1.6,
                            .near = 4,
                            .far = 32768};
@@ -99,6 +99,7 @@ static void draw_level(shell *self, const source *files, const wad *iwad, model 
         add_camera(self);
         shell_add_planes(self);
         shell_add_walls(self);
+        shell_project_sky(self);
         add_layers(&drawn);
     }
     if (drawn.missing_count > 0 && !result->out_of_memory)

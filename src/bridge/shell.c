@@ -1,9 +1,5 @@
-/* Light, the sky, and floors and ceilings. */
+/* Light, floors and ceilings. */
 #include "bridge/shell.h"
-
-/* Engines wrap 1024 columns around the horizon, put row 100 on it, and give a 90 degree view 320
- * pixels. */
-enum { SKY_COLUMNS = 1024, HORIZON_ROW = 100, FOCAL_LENGTH = 160 };
 
 surface_corner shell_corner(kerf_point place, double height, double u, double v, float shade)
 {
@@ -19,25 +15,14 @@ float shell_shade(int32_t light, int contrast)
     static const double distances[] = {64, 128, 256, 512};
     double darkness = 4 * (15 - clamp(light / 16.0 + contrast, 0, 15)), sum = 0;
     for (size_t i = 0; i < COUNT_OF(distances); i++)
-        sum += 1 - clamp(darkness - 8 * FOCAL_LENGTH / distances[i], 0, 31) / 32;
+        sum += 1 - clamp(darkness - 8 * ENGINE_FOCAL_LENGTH / distances[i], 0, 31) / 32;
     return (float)(sum / 4);
 }
 
-void shell_add_sky(const shell *self, surface_corner corners[3])
+void shell_add_sky(const shell *self, const surface_corner corners[3])
 {
-    surface *sky = surfaces_find(self->surfaces, LAYER_SKY, self->sky, false);
-    double first = 0;
-    for (int i = 0; i < 3; i++) {
-        kerf_vec3 away = v3_sub(v3_load(corners[i].position), v3_to_y_up(self->eye));
-        double angle = atan2(-away.z, away.x);
-        first = i ? first : angle;
-        angle = first + remainder(angle - first, 2 * PI);
-        double row = HORIZON_ROW - FOCAL_LENGTH * away.y / fmax(hypot(away.x, away.z), 1);
-        corners[i].uv[0] = (float)(angle / (2 * PI) * SKY_COLUMNS / sky->width);
-        corners[i].uv[1] = (float)clamp(row / sky->height, 0, 1);
-        corners[i].shade = 1;
-    }
-    surface_add(self->surfaces, sky, corners);
+    surface_add(self->surfaces, surfaces_find(self->surfaces, LAYER_SKY, self->sky, false),
+                corners);
 }
 
 static uint32_t find_leader(uint32_t *leaders, uint32_t sector)

@@ -9,6 +9,9 @@
 #include "bridge/surfaces.h"
 #include "doom/looks.h"
 
+/* In pixels: engines give a view of 90 degrees 320 of them. */
+enum { ENGINE_FOCAL_LENGTH = 160 };
+
 typedef struct shell {
     surfaces *surfaces;
     const level *map;
@@ -24,6 +27,8 @@ typedef struct shell {
 void shell_plan(shell *self);
 void shell_add_planes(const shell *self);
 void shell_add_walls(const shell *self);
+/* Last of all. */
+void shell_project_sky(const shell *self);
 
 static inline bool sector_has_sky(const shell *self, uint32_t sector)
 {
@@ -38,7 +43,7 @@ static inline double sector_ceiling(const shell *self, uint32_t sector)
 surface_corner shell_corner(kerf_point place, double height, double u, double v, float shade);
 /* How bright a light level looks, with `contrast` steps of 16 added. */
 float shell_shade(int32_t light, int contrast);
-/* Sets the corners' coordinates itself. */
-void shell_add_sky(const shell *self, surface_corner corners[3]);
+/* The corners need only their positions. */
+void shell_add_sky(const shell *self, const surface_corner corners[3]);
 
 #endif
