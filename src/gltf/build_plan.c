@@ -1,5 +1,6 @@
 /* Matching a model's nodes to the residue's tree, and finding which have been edited. */
 #include "gltf/builder.h"
+#include "scene/store.h"
 
 bool parts_are_near(affine_parts a, affine_parts b)
 {
@@ -49,28 +50,60 @@ static bool keeps_motion(const builder *self, uint32_t node, affine_parts writte
            print_motion(self->model, &self->tracks[node]) == self->plans[node].from.marks[0];
 }
 
+static void claim(builder *self, const kerf_pose *pose, uint32_t node, uint32_t index)
+{
+    affine_parts written = parts_of_place(kerf_pose_place(pose, index)), turned = written;
+    turned.rotation = self->model->nodes.items[node].place.rotation;
+    self->plans[node].place = index;
+    self->places[index].claimant = node;
+    self->places[index].reposed = !keeps_motion(self, node, written);
+    self->places[index].is_turned = !parts_are_near(turned, written);
+}
+
 /* If a tool has copied a node, the first copy stands for the old one. */
-static void claim_places(builder *self, const kerf_pose *pose)
+static void claim_by_origin(builder *self, const kerf_pose *pose)
 {
     for (uint32_t i = 0; i < self->model->nodes.count; i++) {
         node_plan *plan = &self->plans[i];
         plan->from = origin_parse(self->model->nodes.items[i].origin, self->tag);
         plan->place = MODEL_NONE;
         uint32_t kind = plan->from.node.kind;
-        bool is_branch = kind == KERF_KIND_OBJ || kind == KERF_KIND_CHAIN_ROOT ||
-                         kind == KERF_KIND_JOINT || kind == KERF_KIND_EFFECTOR;
-        if (!is_branch || !builder_old_node(self, plan->from, kind))
+        if (!kind_is_branch(kind) || !builder_old_node(self, plan->from, kind))
             continue;
         uint32_t index = self->place_of[kind][plan->from.node.index];
-        if (self->places[index].claimant != MODEL_NONE)
-            continue;
-        plan->place = index;
-        self->places[index].claimant = i;
-        affine_parts written = parts_of_place(kerf_pose_place(pose, index)), turned = written;
-        turned.rotation = self->model->nodes.items[i].place.rotation;
-        self->places[index].reposed = !keeps_motion(self, i, written);
-        self->places[index].is_turned = !parts_are_near(turned, written);
+        if (self->places[index].claimant == MODEL_NONE)
+            claim(self, pose, i, index);
     }
+}
+
+static uint32_t number_name(welder *names, const char *name)
+{
+    uint64_t hash = hash_bytes(0, name, strlen(name));
+    return welder_add(names, &hash);
+}
+
+/* Blender loses the extras of nodes that it makes into bones, but not their names. */
+static void claim_by_name(builder *self, const kerf_pose *pose)
+{
+    welder names = {self->model->host, 2};
+    uint32_t *places = model_allocate(self->model, self->place_count, sizeof *places);
+    for (uint32_t i = 0; places && i < self->place_count; i++) {
+        const char *name = name_of(self->scene, self->places[i].node);
+        if (name && self->places[i].claimant == MODEL_NONE &&
+            self->places[i].node->kind == KERF_KIND_OBJ)
+            places[number_name(&names, name)] = i;
+    }
+    uint32_t known = names.count;
+    for (uint32_t i = 0; known > 0 && i < self->model->nodes.count; i++) {
+        const model_node *node = &self->model->nodes.items[i];
+        uint32_t number = node->name && !node->origin ? number_name(&names, node->name) : known;
+        if (names.failed || number >= known || self->places[places[number]].claimant != MODEL_NONE)
+            continue;
+        claim(self, pose, i, places[number]);
+        self->places[places[number]].reposed |= kerf_pose_place(pose, places[number])->moves;
+    }
+    self->model->out_of_memory |= names.failed;
+    welder_free(&names);
 }
 
 static bool is_deleted(const builder *self, uint32_t kind, uint32_t link)
@@ -197,7 +230,8 @@ void plan_tree(builder *self, const kerf_pose *pose)
     list_places(self, pose);
     if (!builder_ok(self))
         return;
-    claim_places(self, pose);
+    claim_by_origin(self, pose);
+    claim_by_name(self, pose);
     find_helpers(self, pose);
     find_moves(self);
     if (any_rig_is_broken(self)) {

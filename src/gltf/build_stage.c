@@ -119,7 +119,7 @@ static kerf_light *add_light(builder *self, const char *name)
     kerf_light *light = builder_add(self, KERF_KIND_LIGHT, name);
     if (!light)
         return NULL;
-    v3_store(light->ambient, v3(0.4, 0.4, 0.4));
+    v3_store(light->ambient, v3(0.3, 0.3, 0.3));
     builder_link(self, &self->scene->lights, light->node.index);
     return light;
 }
@@ -130,7 +130,7 @@ static void add_default_light(builder *self)
     kerf_lamp *lamp = builder_allocate(self, 1, sizeof *lamp);
     if (!light || !lamp)
         return;
-    *lamp = (kerf_lamp){{0.6f, 0.6f, 0.6f}, {0.36f, 0.8f, 0.48f}};
+    *lamp = (kerf_lamp){{0.7f, 0.7f, 0.7f}, {0.36f, 0.8f, 0.48f}};
     light->lamps.items = lamp;
     light->lamps.count = 1;
     losses_add(self->losses, "a Light is added, since lit materials need one", NULL);

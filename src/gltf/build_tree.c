@@ -44,6 +44,9 @@ static void unlink_what_left(builder *self)
         bool is_deleted = self->places[i].claimant == MODEL_NONE;
         if (is_deleted)
             self->sweep.spared[node->kind][node->index] = false;
+        if (is_deleted && node->kind == KERF_KIND_OBJ)
+            losses_add(self->losses, "Objs that the file no longer has are removed",
+                       name_of(self->scene, node));
         if (node->kind == KERF_KIND_OBJ)
             prune_obj(self, (kerf_obj *)node, is_deleted);
         else

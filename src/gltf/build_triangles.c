@@ -39,7 +39,7 @@ static void sample_weights(assembly *self, const model_track *track)
     }
     /* A key is a whole copy of the mesh, so they are spared more than a transform's. */
     samples motion = {count, width, weights, .width = track->width,
-                      .tolerance = 50 * UNIT_TOLERANCE};
+                      .tolerance = 15 * UNIT_TOLERANCE};
     bool varies = samples_vary(&motion);
     samples_thin(&motion, keep);
     self->keys = (morph_keys){0, frames, weights};
@@ -214,6 +214,23 @@ static void add_face_normals(assembly *self, const float *positions, bool morphs
     }
 }
 
+/* A flat Mat shows its faces' normals, so those are the mesh's own rather than computed. */
+static void adopt_flat_normals(assembly *self, const kerf_values *normals)
+{
+    const kerf_track *track = &self->group->tracks[KERF_TRI_NORMAL];
+    const kerf_tri *tris = self->group->tris.items;
+    kerf_values *faces = kerf_scene_get(self->builder->scene, KERF_KIND_TRI_NORMAL, track->group);
+    for (uint32_t p = 0; faces && p < self->source->mesh->primitive_count; p++) {
+        for (uint32_t i = 0; i < self->source->mesh->primitives[p].triangle_count; i++, tris++) {
+            kerf_vec3 sum = {0};
+            for (int k = 0; k < 3 && self->source->looks[p].flat; k++)
+                sum = v3_add(sum, v3_load(normals->items + 3 * (size_t)tris->corners[k].normal));
+            if (v3_length(sum) > 0)
+                v3_store(faces->items + 3 * (size_t)tris->normal, v3_normalize(sum));
+        }
+    }
+}
+
 /* A Mat of face colours gets each face's first corner's. Otherwise all faces are white. */
 static void add_face_colors(assembly *self, const kerf_values *colors)
 {
@@ -250,6 +267,8 @@ static void build_attribute(assembly *self, model_attribute which)
         evaluate(&rows, which, targets ? self->keys.weights + key * targets : NULL, values->items);
         if (which == ATTRIBUTE_POSITION)
             add_face_normals(self, values->items, morphs);
+        if (which == ATTRIBUTE_NORMAL && key == 0)
+            adopt_flat_normals(self, values);
         if (which == ATTRIBUTE_COLOR && key == 0)
             add_face_colors(self, values);
     }

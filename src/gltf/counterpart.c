@@ -59,7 +59,8 @@ mat_look look_of_mat(const kerf_scene *scene, const kerf_mat *mat, uint32_t vari
     if (!mat)
         return look;
     material->name = name_of(scene, &mat->node);
-    look.flat = look.summary.lit && !(mat->shade & KERF_SHADE_SMOOTH);
+    look.blocky = !(mat->shade & KERF_SHADE_SMOOTH);
+    look.flat = look.summary.lit && look.blocky;
     float prim[4];
     kerf_mat_prim_at(mat, 0, prim);
     for (int i = 0; i < 3; i++) {

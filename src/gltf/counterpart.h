@@ -23,7 +23,9 @@ typedef struct mat_look {
     kerf_mat_summary summary;
     const kerf_tex *tex; /* NULL if it shows none. */
     kerf_posed_tex frame;
-    bool flat, colored;
+    bool flat;    /* It is lit by its faces' normals. */
+    bool blocky;  /* As on the console, a face takes its first corner's colour. */
+    bool colored; /* By vertices or faces. */
 } mat_look;
 
 mat_look look_of_mat(const kerf_scene *scene, const kerf_mat *mat, uint32_t variant);

@@ -52,8 +52,7 @@ static void add_key(weight_keys *keys, double seconds, uint32_t to, double share
         return;
     float *weights = keys->values + (size_t)at * keys->track.width;
     keys->times[keys->track.key_count++] = finite_float(seconds);
-    if (to > 0)
-        weights[to - 1] = (float)share;
+    weights[to - 1] = (float)share;
     if (to > 1)
         weights[to - 2] = (float)(1 - share);
 }
@@ -74,7 +73,8 @@ void export_morph_track(exporter *self, uint32_t place, morph_frames frames)
         model_allocate(self->model, capacity, keys.track.width * sizeof(float));
     for (uint32_t pass = 0; keys.times && keys.values && pass < passes; pass++) {
         double start = pass * length, before = start;
-        add_key(&keys, pass ? start + JUMP_SECONDS : 0, 0, 1);
+        double late = pass ? JUMP_SECONDS : 0;
+        add_key(&keys, start + late, 1, late * clock.frames_per_second / frames.items[1]);
         for (uint32_t i = 1; i < frames.count && before < end; i++) {
             double seconds = start + frames.items[i] / clock.frames_per_second;
             add_key(&keys, fmin(seconds, end), i, fmin((end - before) / (seconds - before), 1));

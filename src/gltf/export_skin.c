@@ -5,10 +5,15 @@
 
 enum { MAX_INFLUENCES = 32, MAX_JOINTS = 16384, VERTEX_WORDS = 12 };
 
+typedef struct influence {
+    uint32_t joint;
+    float weight;
+    const kerf_bone *bone;
+} influence;
+
 typedef struct influences {
-    uint32_t count, joints[MAX_INFLUENCES];
-    float weights[MAX_INFLUENCES];
-    const kerf_bone *bones[MAX_INFLUENCES];
+    uint32_t count;
+    influence items[MAX_INFLUENCES];
 } influences;
 
 struct skin_export {
@@ -39,15 +44,25 @@ static uint32_t place_of_bone(const skin_export *self, uint32_t type, const kerf
 static void add_influence(influences *list, uint32_t joint, float weight, const kerf_bone *bone)
 {
     uint32_t at = 0, lightest = 0;
-    for (; at < list->count && list->joints[at] != joint; at++)
-        lightest = list->weights[at] < list->weights[lightest] ? at : lightest;
+    for (; at < list->count && list->items[at].joint != joint; at++)
+        lightest = list->items[at].weight < list->items[lightest].weight ? at : lightest;
     if (at < list->count) {
-        list->weights[at] += weight;
-    } else if (at < MAX_INFLUENCES || weight > list->weights[lightest]) {
+        list->items[at].weight += weight;
+    } else if (at < MAX_INFLUENCES || weight > list->items[lightest].weight) {
         at = at < MAX_INFLUENCES ? list->count++ : lightest;
-        list->joints[at] = joint;
-        list->weights[at] = weight;
-        list->bones[at] = bone;
+        list->items[at] = (influence){joint, weight, bone};
+    }
+}
+
+/* Heaviest first, since many players use only four. */
+static void sort_by_weight(influences *list)
+{
+    for (uint32_t i = 1; i < list->count; i++) {
+        influence moved = list->items[i];
+        uint32_t at = i;
+        for (; at > 0 && list->items[at - 1].weight < moved.weight; at--)
+            list->items[at] = list->items[at - 1];
+        list->items[at] = moved;
     }
 }
 
@@ -56,7 +71,7 @@ static void find_influences(const skin_export *self, const kerf_skin_source *sou
 {
     const kerf_skin_part *part = &self->source->parts[source->type].items[source->part];
     double total = 0;
-    *list = (influences){0};
+    list->count = 0;
     for (uint32_t i = 0;
          source->type == KERF_SKIN_WEIGHTED && i + part->external_count < part->bones.count; i++) {
         const kerf_bone *bone = &part->bones.items[i];
@@ -74,9 +89,10 @@ static void find_influences(const skin_export *self, const kerf_skin_source *sou
     if (list->count == 0)
         add_influence(list, 0, 1, NULL);
     for (uint32_t i = 0; i < list->count; i++)
-        total += list->weights[i];
+        total += list->items[i].weight;
     for (uint32_t i = 0; i < list->count; i++)
-        list->weights[i] = (float)(list->weights[i] / total);
+        list->items[i].weight = (float)(list->items[i].weight / total);
+    sort_by_weight(list);
 }
 
 static void list_joints(skin_export *self)
@@ -147,8 +163,8 @@ static void fit_binds(skin_export *self, affine *binds)
         find_influences(self, source, &list);
         self->width = MAX(self->width, (list.count + 3) / 4 * 4);
         for (uint32_t k = 0; list.count > 1 && k < list.count; k++) {
-            vertex_copy copy = {known, list.joints[k]};
-            if (local_position(self, list.bones[k], vtx, &copy.position))
+            vertex_copy copy = {known, list.items[k].joint};
+            if (local_position(self, list.items[k].bone, vtx, &copy.position))
                 result->out_of_memory |= !ARRAY_PUSH(result->host, &copies, copy);
         }
     }
@@ -221,8 +237,8 @@ static void unpose(const skin_export *self, const influences *list, uint32_t vtx
 {
     affine blended = {0}, inverse;
     for (uint32_t i = 0; i < list->count; i++) {
-        const affine *m = &self->to_world[list->joints[i]];
-        double weight = list->weights[i];
+        const affine *m = &self->to_world[list->items[i].joint];
+        double weight = list->items[i].weight;
         blended =
             (affine){v3_add_scaled(blended.x, m->x, weight), v3_add_scaled(blended.y, m->y, weight),
                      v3_add_scaled(blended.z, m->z, weight),
@@ -231,11 +247,11 @@ static void unpose(const skin_export *self, const influences *list, uint32_t vtx
     if (affine_invert(&blended, &inverse)) {
         position = affine_point(&inverse, position);
         normal = affine_normal(&inverse, normal);
-    } else if (local_position(self, list->bones[0], vtx, &position)) {
+    } else if (local_position(self, list->items[0].bone, vtx, &position)) {
         /* The bones start scaled to nothing. */
         const model *result = self->exporter->model;
         const model_skin *skin = &result->skins.items[result->nodes.items[self->place].skin];
-        if (affine_invert(&skin->inverse_binds[list->joints[0]], &inverse))
+        if (affine_invert(&skin->inverse_binds[list->items[0].joint], &inverse))
             position = affine_point(&inverse, position);
     }
     vertex[0] = finite_float(position.x);
@@ -256,9 +272,11 @@ static uint32_t add_corner(const skin_export *self, const triangle_run *run,
     unpose(self, &list, tri->tri.corners[corner].vtx, v3_load(posed->positions[corner]),
            v3_load(run->look.flat ? posed->normal : posed->normals[corner]), row);
     look_st_to_uv(&run->look, posed->st[corner], row + 6);
-    look_mix_color(&run->look, posed->colors[corner], posed->color, row + 8);
-    memcpy(row + VERTEX_WORDS, list.joints, self->width * sizeof *row);
-    memcpy(row + VERTEX_WORDS + self->width, list.weights, self->width * sizeof *row);
+    look_mix_color(&run->look, posed->colors[run->look.blocky ? 0 : corner], posed->color, row + 8);
+    for (uint32_t i = 0; i < list.count; i++) {
+        memcpy(row + VERTEX_WORDS + i, &list.items[i].joint, sizeof *row);
+        row[VERTEX_WORDS + self->width + i] = list.items[i].weight;
+    }
     return welder_add(rows, row);
 }
 

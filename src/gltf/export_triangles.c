@@ -99,7 +99,9 @@ static vertex_key key_of(const gathering *self, uint32_t triangle, size_t corner
     uint32_t sources = self->run->look.summary.color | self->run->look.summary.alpha;
     vertex_key key = {.vtx = at->vtx,
                       .st = self->wanted[ATTRIBUTE_UV] ? at->st : 0,
-                      .color = sources & KERF_SOURCE_VTX ? at->color : 0,
+                      .color = sources & KERF_SOURCE_VTX
+                                   ? (self->run->look.blocky ? tri->corners : at)->color
+                                   : 0,
                       .face_color = sources & KERF_SOURCE_TRI ? tri->color : 0};
     if (self->wanted[ATTRIBUTE_NORMAL]) {
         key.normal = self->normals == KERF_TRI_NORMAL ? tri->normal : at->normal;

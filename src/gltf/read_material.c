@@ -78,11 +78,17 @@ static void read_texture(reader *self, uint32_t index, model_material *material)
     material->image = self->images[source] - 2;
 }
 
-static bool has_other_textures(const cJSON *json, const cJSON *pbr, const cJSON *kept)
+static bool is_same_texture(const cJSON *a, const cJSON *b)
 {
-    const cJSON *emissive = json_member(json, "emissiveTexture");
+    return a && b &&
+           cJSON_GetNumberValue(json_member(a, "index")) ==
+               cJSON_GetNumberValue(json_member(b, "index"));
+}
+
+static bool has_other_textures(const cJSON *json, const cJSON *pbr)
+{
     return json_member(json, "normalTexture") || json_member(json, "occlusionTexture") ||
-           json_member(pbr, "metallicRoughnessTexture") || (emissive && emissive != kept);
+           json_member(pbr, "metallicRoughnessTexture");
 }
 
 static bool has_shine(reader *self, const cJSON *json, const cJSON *pbr)
@@ -113,9 +119,10 @@ static const cJSON *read_colors(reader *self, const cJSON *json, model_material 
     }
     for (int i = 0; i < 4; i++)
         material->color[i] = (float)clamp(color[i], 0, 1);
-    for (int i = 0; i < 3 && !glow && !material->unlit; i++)
+    bool glow_is_lost = glow && !is_same_texture(glow, texture);
+    for (int i = 0; i < 3 && !glow_is_lost && !material->unlit; i++)
         material->emission[i] = (float)clamp(emission[i], 0, 1);
-    if (has_other_textures(json, pbr, texture))
+    if (glow_is_lost || has_other_textures(json, pbr))
         losses_add(self->losses, "textures other than the base colour's are dropped",
                    material->name);
     if (!material->unlit && has_shine(self, json, pbr))

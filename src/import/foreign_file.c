@@ -1,5 +1,7 @@
 /* Running Assimp. It reads only through these callbacks, which keep it within the file's folder. */
+#include "base/text.h"
 #include "import/foreign.h"
+#include "import/plain_text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -17,6 +19,7 @@ typedef struct file_system {
 typedef struct open_file {
     struct aiFile handle; /* First, so that a pointer to it is a pointer to this. */
     input_file input;
+    buffer text; /* Its content in UTF-8, if it had to be converted. */
     byte_span bytes;
     size_t at;
 } open_file;
@@ -59,6 +62,7 @@ static struct aiFile *open_by_name(struct aiFileIO *io, const char *name, const 
     file_system *files = (file_system *)io->UserData;
     open_file file = {
         {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = measure, .SeekProc = seek},
+        .text = {files->beside->host},
         .bytes = files->main_bytes};
     if (mode[0] != 'r')
         return NULL;
@@ -71,11 +75,15 @@ static struct aiFile *open_by_name(struct aiFileIO *io, const char *name, const 
             return NULL;
         }
         file.bytes = file.input.bytes;
+        if (text_ends_with_caseless(name, ".mtl"))
+            file.bytes = text_as_utf8(file.bytes, &file.text);
+        files->out_of_memory |= file.text.failed;
     }
     open_file *kept = memory_copy(files->beside->host, &file, sizeof file);
     if (!kept) {
         files->out_of_memory = true;
         input_file_close(&file.input);
+        buffer_free(&file.text);
     }
     return (struct aiFile *)kept;
 }
@@ -83,6 +91,7 @@ static struct aiFile *open_by_name(struct aiFileIO *io, const char *name, const 
 static void close_handle(struct aiFileIO *io, struct aiFile *handle)
 {
     input_file_close(&((open_file *)handle)->input);
+    buffer_free(&((open_file *)handle)->text);
     memory_free(((file_system *)io->UserData)->beside->host, handle);
 }
 

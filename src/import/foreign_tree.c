@@ -133,7 +133,7 @@ static void convert_light(foreign *self, const struct aiLight *source)
     model_light light = {foreign_name(self, &source->mName),
                          source->mType == aiLightSource_DIRECTIONAL, .intensity = 1e30};
     if (source->mType == aiLightSource_AMBIENT) {
-        losses_add(self->losses, "an ambient light is replaced by a middle grey", light.name);
+        losses_add(self->losses, "an ambient light is replaced by a dark grey", light.name);
         return;
     }
     struct aiColor3D color = source->mColorDiffuse;

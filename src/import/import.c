@@ -76,6 +76,9 @@ static kerf_status import_foreign(byte_span file, const char *extension, const f
                                   const kerf_import_options *options, kerf_scene **scene,
                                   kerf_error *error)
 {
+    /* Assimp would wait for the rest of the header for ever. */
+    if (strcmp(extension, "ply") == 0 && !holds_text(file, "end_header", file.size))
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "the PLY file is cut off within its header");
     model source = {.host = beside->host};
     losses lost = {0};
     buffer scratch = {.host = source.host};

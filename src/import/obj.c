@@ -107,8 +107,10 @@ static void put_face(obj_writer *self, const kerf_posed_tri *tri, const mat_look
         float vertex[7], st[2];
         memcpy(vertex, tri->positions[corner], 3 * sizeof(float));
         for (int k = 0; k < 3; k++)
-            vertex[3 + k] = (look->summary.color & KERF_SOURCE_VTX ? tri->colors[corner][k] : 1) *
-                            (look->summary.color & KERF_SOURCE_TRI ? tri->color[k] : 1);
+            vertex[3 + k] =
+                (look->summary.color & KERF_SOURCE_VTX ? tri->colors[look->blocky ? 0 : corner][k]
+                                                       : 1) *
+                (look->summary.color & KERF_SOURCE_TRI ? tri->color[k] : 1);
         for (int k = 0; k < 2; k++)
             st[k] = tri->st[corner][k] * look->frame.scale[k] + look->frame.offset[k];
         const float *rows[] = {vertex, st, look->flat ? tri->normal : tri->normals[corner]};
