@@ -10,11 +10,12 @@
 typedef struct stretch {
     double order;
     uint32_t arrival; /* Settles ties, as qsort() would not. */
+    bool bounds_cell; /* It lies on a partition. */
     kerf_seg seg;
     kerf_point middle, heading;
 } stretch;
 
-enum { FEW_STRETCHES = 24 };
+enum { FEW_STRETCHES = 24, MOST_CLIPS = 256 };
 
 /* Splits the compass into quarters at angles that walls seldom have. Within a quarter a convex
  * border only ever advances along that quarter's axis. */
@@ -70,11 +71,12 @@ static void sort_stretches(stretch *items, size_t count)
     }
 }
 
-static void add_stretch(outliner *self, kerf_seg seg, kerf_point middle, kerf_point heading)
+static inline void add_stretch(outliner *self, kerf_seg seg, kerf_point middle, kerf_point heading,
+                               bool bounds_cell)
 {
     uint32_t arrival = (uint32_t)self->stretches.count++;
     self->stretches.items[arrival] =
-        (stretch){border_order(middle, heading), arrival, seg, middle, heading};
+        (stretch){border_order(middle, heading), arrival, bounds_cell, seg, middle, heading};
 }
 
 /* A seg on a partition takes that partition's direction; a short one's own is mostly rounding. */
@@ -85,38 +87,48 @@ static kerf_point heading_of(const geometry *shape, const edge *piece)
     return point_scaled(along, (rests ? piece->rests_on & 1 : piece->sides >> KERF_LEFT) ? -1 : 1);
 }
 
-static bool gather(outliner *self, const edge *edges, size_t first, cell region)
+static bool gather_segs(outliner *self, const edge *edges, size_t first)
 {
-    const kerf_host *host = self->shape->host;
     const tree_draft *draft = self->welder->draft;
     size_t count = draft->segs.count - first;
     self->stretches.count = 0;
-    if (!ARRAY_RESERVE(host, &self->stretches, count))
+    if (!ARRAY_RESERVE(self->shape->host, &self->stretches, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         kerf_seg seg = draft->segs.items[first + i];
         kerf_point from = draft->vertices.items[seg.vertex[0]];
         kerf_point along = point_minus(draft->vertices.items[seg.vertex[1]], from);
-        kerf_point heading = heading_of(self->shape, &edges[i]);
-        add_stretch(self, seg, point_step(from, along, 0.5), heading);
-        if (edges[i].rests_on != KERF_NONE)
-            continue;
-        cell clipped;
-        if (!cell_push_clipped(host, self->corners, region, from, heading, &clipped))
-            return false;
-        /* Moved back down, or the stack would grow with the square of a round room's walls. */
-        corner *corners = self->corners->items;
-        for (size_t c = 0; c < clipped.count; c++)
-            corners[region.first + c] = corners[clipped.first + c];
-        region.count = clipped.count;
-        self->corners->count = region.first + region.count;
+        add_stretch(self, seg, point_step(from, along, 0.5), heading_of(self->shape, &edges[i]),
+                    edges[i].rests_on != KERF_NONE);
     }
+    sort_stretches(self->stretches.items, count);
+    return true;
+}
+
+/* Corners are used only in the gaps between segs, so only walls beside a gap need cut the cell. */
+static bool gather_corners(outliner *self, cell region)
+{
+    const kerf_host *host = self->shape->host;
+    const stretch *items = self->stretches.items;
+    size_t count = self->stretches.count, gaps = 0;
+    bool gap_before = items[count - 1].seg.vertex[1] != items[0].seg.vertex[0];
+    for (size_t i = 0; i < count && gaps < MOST_CLIPS; i++) {
+        bool gap_after = items[i].seg.vertex[1] != items[i + 1 < count ? i + 1 : 0].seg.vertex[0];
+        if ((gap_before | gap_after) & !items[i].bounds_cell &&
+            !cell_push_clipped(host, self->corners, region, items[i].middle, items[i].heading,
+                               &region))
+            return false;
+        gaps += gap_before = gap_after;
+    }
+    if (gaps == 0)
+        return true;
     if (!ARRAY_RESERVE(host, &self->stretches, region.count))
         return false;
     for (size_t i = 0; i < region.count; i++) {
         const corner *each = &self->corners->items[region.first + i];
-        add_stretch(self, (kerf_seg){.line = KERF_NONE}, each->place, each->heading);
+        add_stretch(self, (kerf_seg){.line = KERF_NONE}, each->place, each->heading, true);
     }
+    sort_stretches(self->stretches.items, self->stretches.count);
     return true;
 }
 
@@ -211,9 +223,8 @@ static bool add_third_seg(outliner *self, size_t first)
 bool outline_subsector(outliner *self, const edge *edges, size_t first, cell region)
 {
     tree_draft *draft = self->welder->draft;
-    if (!gather(self, edges, first, region))
+    if (!gather_segs(self, edges, first) || !gather_corners(self, region))
         return false;
-    sort_stretches(self->stretches.items, self->stretches.count);
     draft->segs.count = first;
     return write_loop(self) && (draft->segs.count - first >= 3 || add_third_seg(self, first));
 }

@@ -17,6 +17,7 @@ enum {
 
 typedef struct packer {
     const level *map;
+    bool for_ports;
     bool search, tricks;
     uint32_t framing; /* The words around a list's lines. */
     block_plan plan;
@@ -199,8 +200,8 @@ static bool pack(packer *self)
         return leave_empty(self, "the lines cross too many blocks");
     if (!fill_grid(self) || !write_lump(self))
         return false;
-    bool may_fit_vanilla =
-        self->last_offset > LAST_VANILLA_OFFSET && !has_too_many_sides(self->map);
+    bool may_fit_vanilla = self->last_offset > LAST_VANILLA_OFFSET && !self->for_ports &&
+                           !has_too_many_sides(self->map);
     bool tries_harder = self->search || self->tricks;
     if (may_fit_vanilla && tries_harder &&
         !merge_to_fit(self, LAST_VANILLA_OFFSET, LONGEST_VANILLA_MERGE))
@@ -209,7 +210,7 @@ static bool pack(packer *self)
         return false;
     if (self->last_offset > LAST_PORT_OFFSET)
         return leave_empty(self, "even merged lists are too long");
-    if (self->last_offset > LAST_VANILLA_OFFSET)
+    if (self->last_offset > LAST_VANILLA_OFFSET && !self->for_ports)
         host_report(self->map->host, KERF_WARNING,
                     "BLOCKMAP's offsets reach %zu, past the original engine's 32,767, so the map "
                     "needs a port.%s",
@@ -218,14 +219,14 @@ static bool pack(packer *self)
     return true;
 }
 
-kerf_status blockmap_build(const level *map, kerf_effort effort, bool vanilla_tricks, buffer *out,
-                           kerf_error *error)
+kerf_status blockmap_build(const level *map, blockmap_wishes wishes, buffer *out, kerf_error *error)
 {
     packer self = {
         .map = map,
-        .search = effort == KERF_EFFORT_BEST,
-        .tricks = vanilla_tricks,
-        .framing = vanilla_tricks ? 1 : 2,
+        .search = wishes.search,
+        .tricks = wishes.vanilla_tricks,
+        .for_ports = wishes.for_ports,
+        .framing = wishes.vanilla_tricks ? 1 : 2,
         .grid = {.host = map->host},
         .out = out,
         .start = out->size,

@@ -5,10 +5,18 @@
 #include "base/buffer.h"
 #include "doom/level.h"
 
+typedef struct blockmap_wishes {
+    bool search; /* For the best origin. */
+    /* Allows lists that do not start with 0, which the original engine reads and many ports do not.
+     */
+    bool vanilla_tricks;
+    bool
+        for_ports; /* The original engine cannot play the map anyway, so its limit is no concern. */
+} blockmap_wishes;
+
 /* Appends the lump to `out`, or nothing, with a notice, where no packing fits its 16-bit offsets.
- * KERF_EFFORT_BEST searches for the origin. `vanilla_tricks` allows lists that do not start with 0,
- * which the original engine reads and many ports do not. */
-kerf_status blockmap_build(const level *map, kerf_effort effort, bool vanilla_tricks, buffer *out,
+ */
+kerf_status blockmap_build(const level *map, blockmap_wishes wishes, buffer *out,
                            kerf_error *error);
 
 #endif

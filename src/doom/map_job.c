@@ -76,7 +76,10 @@ static kerf_status build_blockmap(map_job *self, const level *map)
     buffer *out = map_job_build(self, LUMP_BLOCKMAP);
     if (options->empty_blockmap)
         return KERF_OK;
-    return blockmap_build(map, options->effort, options->vanilla_tricks, out, &self->error);
+    blockmap_wishes wishes = {.search = options->effort == KERF_EFFORT_BEST,
+                              .vanilla_tricks = options->vanilla_tricks,
+                              .for_ports = self->needs_port};
+    return blockmap_build(map, wishes, out, &self->error);
 }
 
 static void tell_of_removals(map_job *self)

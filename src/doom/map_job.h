@@ -40,6 +40,7 @@ typedef struct map_job {
     uint32_t worker; /* In the run's pool. */
 
     built_lump lumps[MAP_LUMP_KINDS];
+    bool needs_port; /* The new nodes are not for the original engine. */
     kerf_built_map figures;
     kerf_status status;
     kerf_error error;

@@ -114,6 +114,7 @@ static void warn_of_original_engine(map_job *job, const level *map, const kerf_b
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         excess found = find_excess(&limits[i], 1);
+        job->needs_port |= found.text[0] != '\0';
         if (found.text[0])
             host_report(&job->host, KERF_WARNING,
                         "it has %s that the original engine reads, so it needs a source port",
@@ -211,6 +212,7 @@ static kerf_status store_tree(map_job *job, const level *map, const kerf_bsp *tr
         effects_warn_of_loss(map, EFFECT_ANGLES | EFFECT_NO_SEGS, GL_FORMAT_NAMES[chosen.gl]);
         TRY(tree_measure(map, tree, &job->figures, &job->error));
     }
+    job->needs_port |= chosen.ordinary != KERF_NODES_VANILLA;
     if (!text && job->lumps[LUMP_VERTEXES].fate != FATE_BUILT)
         write_vertices(map->vertices.items, map->vertices.count, 2,
                        map_job_build(job, LUMP_VERTEXES));

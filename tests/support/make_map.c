@@ -24,7 +24,7 @@ int main(int count, char **words)
     if (numbers[0] == 0)
         sketch_i_room(&map);
     else
-        sketch_random(&map, (uint64_t)numbers[1], (int)ceil(sqrt(numbers[0] / 1.75)), 64,
+        sketch_random(&map, (uint64_t)numbers[1], (int)ceil(sqrt(numbers[0] / 1.81)), 64,
                       (int)numbers[2]);
     if (numbers[3] != 0)
         sketch_turn(&map, numbers[3], (kerf_point){0, 0});

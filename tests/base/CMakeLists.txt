@@ -1,0 +1,1 @@
+kerf_c_test(services)
