@@ -112,11 +112,17 @@ static bool follow_links(char path[PATH_MAX])
     return false;
 }
 
-/* Gives the file a fresh hidden name beside its target, creating it if it is not open yet. */
-static bool take_temporary_name(output_file *file)
+/* For a file that is open but has no name. Fails if the name is taken. */
+static bool give_name(const output_file *file, const char *name)
 {
     char unnamed[64];
     snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->descriptor);
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Gives the file a fresh hidden name beside its target, creating it if it is not open yet. */
+static bool take_temporary_name(output_file *file)
+{
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         snprintf(file->temporary, sizeof file->temporary, "%.*s.kerf-%ld-%d.tmp",
                  file->folder_length, file->target, (long)getpid(), attempt);
@@ -124,7 +130,7 @@ static bool take_temporary_name(output_file *file)
             file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
             if (file->descriptor >= 0)
                 return true;
-        } else if (linkat(AT_FDCWD, unnamed, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0) {
+        } else if (give_name(file, file->temporary)) {
             return true;
         }
         if (errno != EEXIST)
@@ -222,7 +228,11 @@ kerf_status output_file_write_at(output_file *file, uint64_t offset, const void 
 
 static bool put_in_place(output_file *file)
 {
-    if (!file->direct && !file->temporary[0] && !take_temporary_name(file))
+    bool is_unnamed = !file->direct && !file->temporary[0];
+    /* A new file takes its name in one step, so that a kill cannot leave a temporary one. */
+    if (is_unnamed && give_name(file, file->target))
+        return true;
+    if (is_unnamed && !take_temporary_name(file))
         return false;
     int closed = close(file->descriptor); /* Network file systems report a full disk here. */
     file->descriptor = -1;
