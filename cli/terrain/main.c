@@ -9,13 +9,21 @@ static const char HELP[] = "Level-of-detail terrain from elevation data.\n"
                            "  trace    find the leaf that a player is in\n"
                            "  select   list or write the chunks to draw for a camera\n"
                            "  mesh     make one adaptive mesh within a vertical error\n"
+                           "  tiles    cut tiles for CesiumJS, on one machine or many\n"
+                           "  serve    serve a folder of tiles, with a viewer\n"
                            "\n"
                            "'kerf terrain COMMAND --help' describes each, with examples.\n";
 
 int main(int count, char **words)
 {
     static const subcommand commands[] = {
-        {"build", run_build}, {"trace", run_trace}, {"select", run_select}, {"mesh", run_mesh}, {0},
+        {"build", run_build},
+        {"trace", run_trace},
+        {"select", run_select},
+        {"mesh", run_mesh},
+        {"tiles", run_tiles},
+        {"serve", run_serve},
+        {0},
     };
     arguments line = {.command = "kerf terrain", .help = HELP, .rest = words + (count > 0)};
     return subcommand_run(&line, commands);

@@ -1,0 +1,19 @@
+kerf_needs(TARGETS kerf_terrain MODULES libmicrohttpd)
+
+add_custom_command(OUTPUT viewer.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=viewer.c -P ${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake
+    DEPENDS viewer/embed.cmake viewer/index.html viewer/viewer.js VERBATIM)
+
+kerf_part(tiles
+    SOURCES coverage.c folder.c ground.c job.c lattice.c layer_json.c patch.c quantized_mesh.c
+        refine_interior.c refine_side.c scheme.c server.c source.c survey.c tile_glb.c tile_maker.c
+        tile_mesher.c tile_shape.c tiles.c tileset_json.c ${CMAKE_CURRENT_BINARY_DIR}/viewer.c
+    USES kerf_terrain PkgConfig::libmicrohttpd ZLIB::ZLIB)
+
+# `kerf terrain serve` looks for it beside the programs, and in ../share/kerf.
+add_custom_target(kerf_cesium
+    COMMAND ${CMAKE_COMMAND} -DPACKAGE=${PROJECT_SOURCE_DIR}/node_modules/cesium
+        -DTO=${PROJECT_BINARY_DIR}/cesium -P ${CMAKE_CURRENT_SOURCE_DIR}/viewer/copy_cesium.cmake
+    VERBATIM)
+add_dependencies(kerf_tiles kerf_cesium)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/cesium DESTINATION share/kerf OPTIONAL)

@@ -1,0 +1,26 @@
+/* The surface that tiles stand for: the data's heights, raised by the geoid's. */
+#ifndef KERF_TILES_GROUND_H
+#define KERF_TILES_GROUND_H
+
+#include "tiles/job.h"
+#include "tiles/source.h"
+
+/* One thread's. It is large: keep it off the stack. */
+typedef struct ground {
+    const tile_job *job;
+    source data, geoid;
+    float scratch[BLOCK_SAMPLES];
+} ground;
+
+/* Starts from a zeroed one. Whatever happens, pass it to ground_close(). */
+kerf_status ground_open(ground *self, const tile_job *job, range_memory *ranges, kerf_error *error);
+void ground_close(ground *self);
+
+/* The geoid's heights at points in degrees: 0 without one, and beyond its grid. */
+kerf_status ground_geoid(ground *self, size_t count, const double *x, const double *y,
+                         float *heights, kerf_error *error);
+
+/* Holds every vertex that a tile, or one below it, can have. Empty if there is none. */
+kerf_status ground_range(ground *self, dem_box box, height_range *range, kerf_error *error);
+
+#endif

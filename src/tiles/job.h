@@ -1,0 +1,25 @@
+/* What all the threads and shards of a tiling job agree on. It does not change once planned. */
+#ifndef KERF_TILES_JOB_H
+#define KERF_TILES_JOB_H
+
+#include "tiles/coverage.h"
+
+typedef struct tile_job {
+    const kerf_host *host;
+    kerf_dem *dem;
+    const char *folder;
+    kerf_tiles_options options;
+    ellipsoid body;
+    float sea_level; /* The height where there is no data. */
+    /* Tiles span their whole square, at sea level beyond the data. Otherwise they end with it. */
+    bool has_sea;
+    coverage tiles;
+    uint64_t sample_digest; /* Of some heights from all over the data. */
+} tile_job;
+
+static inline bool job_is_3d_tiles(const tile_job *job)
+{
+    return job->options.format == KERF_TILES_3D_TILES;
+}
+
+#endif

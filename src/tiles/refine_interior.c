@@ -1,0 +1,216 @@
+/* Holding the inside of a tile to the source samples, in rounds: measure the triangles that are
+ * new, then give each that misses its worst sample as a vertex. */
+#include "tiles/patch.h"
+#include "tiles/tile_mesher.h"
+
+/* A triangle's `bucket`, which the mesher has done with. */
+enum { MEASURED, UNMEASURED };
+/* In cells: a sample on an edge belongs to both triangles, whatever the rounding. */
+static const double ON_EDGE = 1e-6;
+
+/* A triangle in a patch's columns (x) and rows (y), with its corners from top to bottom. */
+typedef struct placed_triangle {
+    const grid_triangle *triangle;
+    missed_sample *worst;
+    kerf_vec3 corners[3];
+    double height, per_column, per_row; /* Its plane. */
+} placed_triangle;
+
+static void order_by_row(kerf_vec3 *a, kerf_vec3 *b)
+{
+    kerf_vec3 first = a->y <= b->y ? *a : *b, second = a->y <= b->y ? *b : *a;
+    *a = first;
+    *b = second;
+}
+
+static void place(placed_triangle *placed, const map2 *from_tile)
+{
+    kerf_vec3 *corners = placed->corners;
+    for (int k = 0; k < 3; k++) {
+        grid_point corner = placed->triangle->corners[k];
+        corners[k] = v3(corner.x, corner.y, corner.z);
+        map2_apply(from_tile, &corners[k].x, &corners[k].y);
+    }
+    kerf_vec3 normal = triangle_cross(corners[0], corners[1], corners[2]);
+    placed->per_column = -normal.x / normal.z;
+    placed->per_row = -normal.y / normal.z;
+    placed->height =
+        corners[0].z - corners[0].x * placed->per_column - corners[0].y * placed->per_row;
+    order_by_row(&corners[0], &corners[1]);
+    order_by_row(&corners[1], &corners[2]);
+    order_by_row(&corners[0], &corners[1]);
+}
+
+/* Samples on a side are that side's business, and one at a corner can be brought no nearer. */
+static void note_miss(const tile_mesher *self, const patch *part, const placed_triangle *placed,
+                      kerf_vec3 sample, float error)
+{
+    map2_apply(&part->to_tile, &sample.x, &sample.y);
+    if (!(fmin(sample.x, sample.y) >= 0.5 && fmax(sample.x, sample.y) < TILE_SPAN - 0.5))
+        return;
+    missed_sample miss = {{(uint16_t)lround(sample.x), (uint16_t)lround(sample.y),
+                           lattice_round(&self->lattice, (float)sample.z)},
+                          error};
+    for (int k = 0; k < 3; k++)
+        if (same_place(miss.point, placed->triangle->corners[k]))
+            return;
+    if (is_worse(miss, *placed->worst))
+        *placed->worst = miss;
+}
+
+/* Of the whole numbers from 0 to `last`: the first at or past a value, and the last up to it. */
+static inline int first_from(double value, int last)
+{
+    return last + 1 - (int)(last + 1 - clamp(value - ON_EDGE, 0, last + 1));
+}
+
+static inline int last_until(double value, int last)
+{
+    return (int)(clamp(value + ON_EDGE, -1, last) + 1) - 1;
+}
+
+/* Most runs of samples have no miss, and a loop with no branch finds that out faster. */
+static inline int skip_fitting(const float *heights, int column, int last, float plane, float rise,
+                               float limit)
+{
+    enum { LANES = 4 };
+    for (; column + 2 * LANES <= last + 1; column += 2 * LANES) {
+        int misses[LANES];
+        for (int k = 0; k < LANES; k++) {
+            int near = column + k, far = near + LANES;
+            misses[k] = (fabsf(heights[near] - (plane + (float)near * rise)) >= limit) |
+                        (fabsf(heights[far] - (plane + (float)far * rise)) >= limit);
+        }
+        if (misses[0] | misses[1] | misses[2] | misses[3])
+            break;
+    }
+    return column;
+}
+
+static double columns_per_row(kerf_vec3 from, kerf_vec3 to)
+{
+    return to.y - from.y > ON_EDGE ? (to.x - from.x) / (to.y - from.y) : 0;
+}
+
+static void scan(const tile_mesher *self, const patch *part, const placed_triangle *placed)
+{
+    kerf_vec3 top = placed->corners[0], middle = placed->corners[1], bottom = placed->corners[2];
+    double long_slant = columns_per_row(top, bottom), upper_slant = columns_per_row(top, middle);
+    double lower_slant = columns_per_row(middle, bottom);
+    int width = (int)part->piece.window.width, last_row = (int)part->piece.window.height - 1;
+    int end_row = last_until(bottom.y, last_row);
+    float rise = (float)placed->per_column, limit = MAX(self->tolerance, placed->worst->error);
+    for (int row = first_from(top.y, last_row); row <= end_row; row++) {
+        double one = top.x + (row - top.y) * long_slant;
+        double other = middle.x + (row - middle.y) * (row < middle.y ? upper_slant : lower_slant);
+        int first = first_from(MIN(one, other), width - 1);
+        int count = last_until(MAX(one, other), width - 1) - first + 1;
+        const float *heights = part->heights + row * width + first;
+        float plane = (float)(placed->height + first * placed->per_column + row * placed->per_row);
+        for (int i = skip_fitting(heights, 0, count - 1, plane, rise, limit); i < count; i++) {
+            float error = fabsf(heights[i] - (plane + (float)i * rise));
+            if (error >= limit) {
+                note_miss(self, part, placed, v3(first + i, row, heights[i]), error);
+                limit = MAX(limit, placed->worst->error);
+            }
+        }
+    }
+}
+
+/* With room to spare, so that scanning would have found nothing either. */
+static bool surely_fits(const tile_mesher *self, const placed_triangle *placed, height_range range)
+{
+    double across = BLOCK_SIDE * placed->per_column, down = BLOCK_SIDE * placed->per_row;
+    double least = placed->height + fmin(across, 0) + fmin(down, 0);
+    double most = placed->height + fmax(across, 0) + fmax(down, 0);
+    return fmax(range.most - least, most - range.least) < 0.99 * self->tolerance;
+}
+
+static bool may_overlap(const grid_triangle *t, dem_box box)
+{
+    grid_point a = t->corners[0], b = t->corners[1], c = t->corners[2];
+    return MAX(MAX(a.x, b.x), c.x) + 1 >= box.min_x && MIN(MIN(a.x, b.x), c.x) - 1 <= box.max_x &&
+           MAX(MAX(a.y, b.y), c.y) + 1 >= box.min_y && MIN(MIN(a.y, b.y), c.y) - 1 <= box.max_y;
+}
+
+static kerf_status measure_patch(void *user, patch *part, kerf_error *error)
+{
+    tile_mesher *self = user;
+    map2 from_tile = map2_inverse(&part->to_tile);
+    height_range range;
+    bool has_range = patch_recall(self->ground, part, &range);
+    for (size_t i = 0; i < self->unmeasured.count; i++) {
+        const grid_triangle *t = &self->mesher.mesh.triangles.items[self->unmeasured.items[i]];
+        if (!may_overlap(t, part->bounds))
+            continue;
+        placed_triangle placed = {t, &self->misses.items[i]};
+        place(&placed, &from_tile);
+        if (has_range && surely_fits(self, &placed, range))
+            continue;
+        TRY(patch_read(self->ground, part, error));
+        scan(self, part, &placed);
+    }
+    return KERF_OK;
+}
+
+static bool list_unmeasured(tile_mesher *self)
+{
+    triangulation *mesh = &self->mesher.mesh;
+    self->unmeasured.count = self->misses.count = 0;
+    if (!ARRAY_RESERVE(self->host, &self->unmeasured, mesh->triangles.count) ||
+        !ARRAY_RESERVE(self->host, &self->misses, mesh->triangles.count))
+        return false;
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        grid_triangle *t = &mesh->triangles.items[i];
+        if (t->bucket == UNMEASURED && !triangle_is_void(t)) {
+            self->unmeasured.items[self->unmeasured.count++] = i;
+            self->misses.items[self->misses.count++] = (missed_sample){0};
+        }
+        t->bucket = MEASURED;
+    }
+    return true;
+}
+
+static bool insert_miss(tile_mesher *self, uint32_t missing, grid_point point)
+{
+    triangulation *mesh = &self->mesher.mesh;
+    /* Rounding may have carried the point into a neighbour, or onto a vertex there. */
+    uint32_t holder = triangulation_locate(mesh->triangles.items, missing, point.x, point.y);
+    const grid_triangle *t = &mesh->triangles.items[holder];
+    if (triangle_is_void(t) || same_place(point, t->corners[0]) ||
+        same_place(point, t->corners[1]) || same_place(point, t->corners[2]))
+        return true;
+    if (!triangulation_insert(self->host, mesh, holder, point, true))
+        return false;
+    mesh->triangles.items[missing].bucket = UNMEASURED;
+    for (size_t i = 0; i < mesh->fan.count; i++)
+        mesh->triangles.items[mesh->fan.items[i]].bucket = UNMEASURED;
+    return true;
+}
+
+kerf_status refine_interior(tile_mesher *self, kerf_error *error)
+{
+    triangulation *mesh = &self->mesher.mesh;
+    self->is_cut_short = false;
+    for (size_t i = 0; i < mesh->triangles.count; i++)
+        mesh->triangles.items[i].bucket = UNMEASURED;
+    for (;;) {
+        if (!list_unmeasured(self))
+            return FAIL_NO_MEMORY(error);
+        if (self->unmeasured.count == 0)
+            return KERF_OK;
+        TRY(patches_visit(self->ground, self->lattice.tile, (dem_box){0, 0, TILE_SPAN, TILE_SPAN},
+                          measure_patch, self, error));
+        for (size_t i = 0; i < self->unmeasured.count; i++) {
+            uint32_t triangle = self->unmeasured.items[i];
+            missed_sample miss = self->misses.items[i];
+            if (miss.error == 0 || mesh->triangles.items[triangle].bucket == UNMEASURED)
+                continue;
+            self->is_cut_short = mesh->triangles.count >= MAX_TILE_TRIANGLES;
+            if (self->is_cut_short)
+                return KERF_OK;
+            if (!insert_miss(self, triangle, miss.point))
+                return FAIL_NO_MEMORY(error);
+        }
+    }
+}

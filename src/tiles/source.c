@@ -1,0 +1,248 @@
+#include "tiles/source.h"
+
+#include "base/random.h"
+#include "geom/vector.h"
+
+/* A box's outline is followed through a projection at this many points a side. */
+enum { OUTLINE_POINTS = 5, NEIGHBOURHOOD_SIDES = 16 };
+/* Between those points it bulges by less than this part of its size, for each degree it spans. */
+static const double BULGE_PER_DEGREE = 1.0 / 400;
+
+void source_close(source *self)
+{
+    dem_reader_close(self->reader);
+    if (self->dem)
+        ARRAY_FREE(&self->dem->host, &self->nearby);
+}
+
+static bool box_holds(dem_box outer, dem_box inner)
+{
+    return outer.min_x <= inner.min_x && inner.max_x <= outer.max_x && outer.min_y <= inner.min_y &&
+           inner.max_y <= outer.max_y;
+}
+
+/* Tiles come in clusters, so a mosaic of thousands of files is seldom searched whole. */
+static bool find_nearby(source *self, dem_box box)
+{
+    double reach = NEIGHBOURHOOD_SIDES * fmax(box.max_x - box.min_x, box.max_y - box.min_y);
+    dem_box *known = &self->neighbourhood;
+    if (box_holds(*known, box) && known->max_x - known->min_x < 4 * NEIGHBOURHOOD_SIDES * reach)
+        return true;
+    dem_box around = {box.min_x - reach, box.min_y - reach, box.max_x + reach, box.max_y + reach};
+    *known = (dem_box){0};
+    self->nearby.count = 0;
+    for (uint32_t i = 0; i < self->dem->files.count; i++)
+        if (dem_boxes_meet(around, self->dem->files.items[i].degrees) &&
+            !ARRAY_PUSH(&self->dem->host, &self->nearby, i))
+            return false;
+    *known = around;
+    return true;
+}
+
+/* The columns and rows of a file's layer that a box lies in. The box is in the file's own turn. */
+static kerf_status box_in_layer(source *self, const dem_file *file, dem_box box, dem_box *result,
+                                kerf_error *error)
+{
+    const dem_layer *layer = &self->dem->layers.items[file->layer];
+    bool is_linear = self->dem->systems.items[layer->crs].is_degrees;
+    int side = is_linear ? 2 : OUTLINE_POINTS, count = side * side;
+    double x[OUTLINE_POINTS * OUTLINE_POINTS], y[OUTLINE_POINTS * OUTLINE_POINTS];
+    for (int row = 0, i = 0; row < side; row++)
+        for (int column = 0; column < side; column++, i++) {
+            x[i] = box.min_x + (box.max_x - box.min_x) * column / (side - 1);
+            y[i] = box.min_y + (box.max_y - box.min_y) * row / (side - 1);
+            if (is_linear)
+                map2_apply(&layer->from_crs, &x[i], &y[i]);
+        }
+    if (!is_linear)
+        TRY(dem_convert(self->reader, DEM_DEGREES, file->layer, (size_t)count, x, y, error));
+    dem_box found = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    *result = (dem_box){-INFINITY, -INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < count; i++) {
+        if (isnan(x[i]))
+            return KERF_OK;
+        found = (dem_box){MIN(found.min_x, x[i]), MIN(found.min_y, y[i]), MAX(found.max_x, x[i]),
+                          MAX(found.max_y, y[i])};
+    }
+    double degrees = is_linear ? 0 : fmax(box.max_x - box.min_x, box.max_y - box.min_y);
+    double bulge =
+        degrees * BULGE_PER_DEGREE * fmax(found.max_x - found.min_x, found.max_y - found.min_y);
+    *result = (dem_box){found.min_x - bulge, found.min_y - bulge, found.max_x + bulge,
+                        found.max_y + bulge};
+    return KERF_OK;
+}
+
+static dem_window window_within(dem_window limit, dem_box box, double margin)
+{
+    double x = fmax(ceil(box.min_x - margin), (double)limit.x);
+    double y = fmax(ceil(box.min_y - margin), (double)limit.y);
+    double end_x = fmin(floor(box.max_x + margin) + 1, (double)(limit.x + limit.width));
+    double end_y = fmin(floor(box.max_y + margin) + 1, (double)(limit.y + limit.height));
+    if (x >= end_x || y >= end_y)
+        return (dem_window){0};
+    return (dem_window){(int64_t)x, (int64_t)y, (int64_t)(end_x - x), (int64_t)(end_y - y)};
+}
+
+typedef struct visit_request {
+    dem_box box;
+    double margin;
+    piece_visitor *visit;
+    void *user;
+    bool stop;
+} visit_request;
+
+static kerf_status visit_window(visit_request *request, const dem_file *file, dem_window window,
+                                kerf_error *error)
+{
+    int64_t end_x = window.x + window.width, end_y = window.y + window.height;
+    for (int64_t y = window.y, rows; y < end_y && !request->stop; y += rows) {
+        rows = MIN(end_y - y, BLOCK_SIDE - y % BLOCK_SIDE);
+        for (int64_t x = window.x, columns; x < end_x && !request->stop; x += columns) {
+            columns = MIN(end_x - x, BLOCK_SIDE - x % BLOCK_SIDE);
+            source_piece piece = {file, {x, y, columns, rows}};
+            TRY(request->visit(request->user, piece, &request->stop, error));
+        }
+    }
+    return KERF_OK;
+}
+
+/* A box may meet a file at both of its ends, and a file in degrees may count them from anywhere. */
+static kerf_status visit_file(source *self, const dem_file *file, visit_request *request,
+                              kerf_error *error)
+{
+    const dem_layer *layer = &self->dem->layers.items[file->layer];
+    bool is_linear = self->dem->systems.items[layer->crs].is_degrees;
+    double middle_x = (double)file->window.x + (double)file->window.width / 2;
+    double middle_y = (double)file->window.y + (double)file->window.height / 2;
+    map2_apply(&layer->to_crs, &middle_x, &middle_y);
+    dem_box box = request->box, own = file->degrees;
+    double turns = is_linear ? round((middle_x - (box.min_x + box.max_x) / 2) / 360) : 0;
+    for (int turn = -1; turn <= 1; turn++) {
+        double shift = 360 * (turns + turn);
+        dem_box part = {box.min_x + shift, box.min_y, box.max_x + shift, box.max_y}, cells;
+        if (!is_linear)
+            part = (dem_box){fmax(part.min_x, own.min_x), fmax(part.min_y, own.min_y),
+                             fmin(part.max_x, own.max_x), fmin(part.max_y, own.max_y)};
+        if (part.min_x > part.max_x || part.min_y > part.max_y)
+            continue;
+        TRY(box_in_layer(self, file, part, &cells, error));
+        TRY(visit_window(request, file, window_within(file->window, cells, request->margin),
+                         error));
+    }
+    return KERF_OK;
+}
+
+kerf_status source_visit_file(source *self, const dem_file *file, dem_box box, double margin,
+                              piece_visitor *visit, void *user, kerf_error *error)
+{
+    return visit_file(self, file, &(visit_request){box, margin, visit, user}, error);
+}
+
+kerf_status source_visit(source *self, dem_box box, double margin, piece_visitor *visit, void *user,
+                         kerf_error *error)
+{
+    const kerf_dem *dem = self->dem;
+    visit_request request = {box, margin, visit, user};
+    if (!find_nearby(self, box))
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < self->nearby.count; i++) {
+        const dem_file *file = &dem->files.items[self->nearby.items[i]];
+        if (dem_boxes_meet(box, file->degrees))
+            TRY(visit_file(self, file, &request, error));
+    }
+    return KERF_OK;
+}
+
+/* NaN compares as false, and so counts for nothing. */
+static height_range range_of(const float *heights, size_t count)
+{
+    enum { LANES = 4 };
+    float least[LANES] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    float most[LANES] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (int k = 0; k < LANES; k++) {
+            least[k] = MIN(heights[i + k], least[k]);
+            most[k] = MAX(heights[i + k], most[k]);
+        }
+    height_range range = NO_HEIGHTS;
+    for (; i < count; i++)
+        range = range_union((height_range){heights[i], heights[i]}, range);
+    for (int k = 0; k < LANES; k++)
+        range = range_union(range, (height_range){least[k], most[k]});
+    return range;
+}
+
+/* Only whole blocks are remembered, so the answers are the same whether or not one is. */
+static struct remembered_range *slot_of(const source *self, source_piece piece, uint64_t *key)
+{
+    dem_window window = piece.window;
+    dem_window block =
+        block_window(&self->dem->layers.items[piece.file->layer], window.x, window.y);
+    if (!self->ranges || block.width != window.width || block.height != window.height)
+        return NULL;
+    *key = block_key(piece.file->layer, window.x, window.y);
+    return &self->ranges->slots[mix_bits(*key) % REMEMBERED_RANGES];
+}
+
+bool source_recall(source *self, source_piece piece, height_range *range)
+{
+    uint64_t key;
+    const struct remembered_range *slot = slot_of(self, piece, &key);
+    if (!slot)
+        return false;
+    monitor_lock(&self->ranges->monitor);
+    struct remembered_range found = *slot;
+    monitor_unlock(&self->ranges->monitor);
+    *range = found.range;
+    return found.key == key;
+}
+
+kerf_status source_read(source *self, source_piece piece, kerf_error *error)
+{
+    TRY(dem_read_layer(self->reader, piece.file->layer, piece.window, self->heights, error));
+    uint64_t key;
+    height_range range;
+    struct remembered_range *slot = slot_of(self, piece, &key);
+    if (!slot || source_recall(self, piece, &range))
+        return KERF_OK;
+    range = range_of(self->heights, (size_t)(piece.window.width * piece.window.height));
+    monitor_lock(&self->ranges->monitor);
+    *slot = (struct remembered_range){key, range};
+    monitor_unlock(&self->ranges->monitor);
+    return KERF_OK;
+}
+
+typedef struct range_search {
+    source *from;
+    height_range range;
+} range_search;
+
+static kerf_status widen_range(void *user, source_piece piece, bool *stop, kerf_error *error)
+{
+    range_search *search = user;
+    height_range range;
+    *stop = false;
+    if (!source_recall(search->from, piece, &range)) {
+        TRY(source_read(search->from, piece, error));
+        range = range_of(search->from->heights, (size_t)(piece.window.width * piece.window.height));
+    }
+    search->range = range_union(search->range, range);
+    return KERF_OK;
+}
+
+kerf_status source_range(source *self, dem_box box, height_range *range, kerf_error *error)
+{
+    /* The samples around a point may lie in a file that the box itself does not meet. */
+    double cell = 0;
+    for (size_t i = 0; i < self->dem->layers.count; i++) {
+        const dem_layer *layer = &self->dem->layers.items[i];
+        cell = layer->file_count > 1 ? fmax(cell, layer->cell_size) : cell;
+    }
+    double reach = 2 * cell / self->dem->radius / RADIANS_PER_DEGREE;
+    dem_box around = {box.min_x - reach, box.min_y - reach, box.max_x + reach, box.max_y + reach};
+    range_search search = {self, NO_HEIGHTS};
+    TRY(source_visit(self, around, 1, widen_range, &search, error));
+    *range = search.range;
+    return KERF_OK;
+}

@@ -1,0 +1,70 @@
+/* A mosaic as the tiler asks about it: by boxes in degrees, a block of samples at a time. */
+#ifndef KERF_TILES_SOURCE_H
+#define KERF_TILES_SOURCE_H
+
+#include "terrain/dem_blocks.h"
+#include "terrain/dem_reader.h"
+
+#include <math.h>
+
+typedef struct height_range {
+    float least, most;
+} height_range;
+
+#define NO_HEIGHTS ((height_range){INFINITY, -INFINITY})
+
+static inline height_range range_union(height_range a, height_range b)
+{
+    return (height_range){MIN(a.least, b.least), MAX(a.most, b.most)};
+}
+
+enum { REMEMBERED_RANGES = 1 << 16 };
+
+/* The ranges of blocks lately read. Each level's tiles cover all the data, and with this the
+ * coarse ones need not unpack it again. Threads share it. */
+typedef struct range_memory {
+    monitor monitor;
+    struct remembered_range {
+        uint64_t key;
+        height_range range;
+    } slots[REMEMBERED_RANGES];
+} range_memory;
+
+/* One thread's. Start it with the first two fields and its reader; `ranges` may be NULL. */
+typedef struct source {
+    kerf_dem *dem;
+    range_memory *ranges;
+    dem_reader *reader;
+    ARRAY(uint32_t) nearby; /* The files that meet `neighbourhood`. */
+    dem_box neighbourhood;
+    float heights[BLOCK_SAMPLES]; /* What source_read() read last. */
+} source;
+
+/* Samples of one file, within one block of its layer. */
+typedef struct source_piece {
+    const dem_file *file;
+    dem_window window;
+} source_piece;
+
+/* Sets *stop to hear of no more pieces. */
+typedef kerf_status piece_visitor(void *user, source_piece piece, bool *stop, kerf_error *error);
+
+void source_close(source *self);
+
+/* Visits the samples within `margin` cells of a box, and perhaps some more. */
+kerf_status source_visit(source *self, dem_box box, double margin, piece_visitor *visit, void *user,
+                         kerf_error *error);
+/* Likewise, of one file alone. */
+kerf_status source_visit_file(source *self, const dem_file *file, dem_box box, double margin,
+                              piece_visitor *visit, void *user, kerf_error *error);
+
+/* Reads a piece into `heights`, row by row. */
+kerf_status source_read(source *self, source_piece piece, kerf_error *error);
+
+/* The range of a piece, if that is known without reading it. */
+bool source_recall(source *self, source_piece piece, height_range *range);
+
+/* Holds every height that can be interpolated within a box. */
+kerf_status source_range(source *self, dem_box box, height_range *range, kerf_error *error);
+
+#endif

@@ -1,0 +1,122 @@
+#include "tiles/tile_maker.h"
+
+#include "tiles/folder.h"
+#include "tiles/index.h"
+
+enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS, PACKER_MEMORY_LEVEL = 8 };
+
+kerf_status tile_maker_open(const tile_job *job, range_memory *ranges, tile_maker **maker,
+                            kerf_error *error)
+{
+    const kerf_host *host = job->host;
+    tile_maker *self = *maker = memory_zeroed(host, 1, sizeof *self);
+    if (!self)
+        return FAIL_NO_MEMORY(error);
+    self->mesher.host = self->mesher.mesher.host = self->shape.host = host;
+    self->plain.host = self->packed.host = host;
+    self->mesher.ground = &self->ground;
+    return ground_open(&self->ground, job, ranges, error);
+}
+
+void tile_maker_close(tile_maker *self)
+{
+    if (!self)
+        return;
+    const kerf_host *host = self->shape.host;
+    if (self->packer.state)
+        deflateEnd(&self->packer);
+    buffer_free(&self->plain);
+    buffer_free(&self->packed);
+    tile_shape_free(&self->shape);
+    tile_mesher_free(&self->mesher);
+    ground_close(&self->ground);
+    memory_free(host, self);
+}
+
+static void *packer_allocate(void *host, uInt count, uInt size)
+{
+    return memory_allocate(host, count, size);
+}
+
+static void packer_free(void *host, void *block)
+{
+    memory_free(host, block);
+}
+
+/* Fails only for want of memory. zlib's header holds no date. */
+static bool pack(tile_maker *self)
+{
+    z_stream *packer = &self->packer;
+    if (!packer->state) {
+        *packer = (z_stream){
+            .zalloc = packer_allocate, .zfree = packer_free, .opaque = (void *)self->packed.host};
+        if (deflateInit2(packer, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
+                         PACKER_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+            return false;
+    }
+    deflateReset(packer);
+    self->packed.size = 0;
+    packer->next_in = self->plain.data;
+    packer->avail_in = (uInt)self->plain.size;
+    packer->avail_out = (uInt)deflateBound(packer, packer->avail_in);
+    packer->next_out = buffer_extend(&self->packed, packer->avail_out);
+    if (!packer->next_out || deflate(packer, Z_FINISH) != Z_STREAM_END)
+        return false;
+    self->packed.size = packer->total_out;
+    return true;
+}
+
+static kerf_status make_content(tile_maker *self, tile_id tile, kerf_error *error)
+{
+    const tile_job *job = self->ground.job;
+    folder_path path = path_of_tile(job->folder, tile, tile_extension(job));
+    if (folder_has(&path)) {
+        self->kept++;
+        return KERF_OK;
+    }
+    TRY(tile_mesher_run(&self->mesher, tile, error));
+    if (!tile_shape_collect(&self->shape, &self->mesher))
+        return FAIL_NO_MEMORY(error);
+    self->plain.size = 0;
+    TRY(job_is_3d_tiles(job)
+            ? tile_glb_put(&self->plain, &self->shape, &self->mesher.mesher.mesh, error)
+            : quantized_mesh_put(&self->plain, &self->shape, error));
+    if (job->options.gzip && !pack(self))
+        return FAIL_NO_MEMORY(error);
+    const buffer *content = job->options.gzip ? &self->packed : &self->plain;
+    TRY(folder_save(job->host, &path, content, error));
+    self->written++;
+    self->bytes += content->size;
+    self->cut_short += self->mesher.is_cut_short;
+    return KERF_OK;
+}
+
+static kerf_status make_json(tile_maker *self, folder_path path, const tile_id *top,
+                             kerf_error *error)
+{
+    const tile_job *job = self->ground.job;
+    if (folder_has(&path))
+        return KERF_OK;
+    self->plain.size = 0;
+    if (job_is_3d_tiles(job))
+        TRY(tileset_put(&self->plain, &self->ground, top, error));
+    else
+        layer_json_put(&self->plain, job);
+    return folder_save(job->host, &path, &self->plain, error);
+}
+
+kerf_status tile_maker_make(tile_maker *self, tile_id tile, kerf_error *error)
+{
+    const tile_job *job = self->ground.job;
+    TRY(make_content(self, tile, error));
+    if (!tileset_starts_at(job, tile))
+        return KERF_OK;
+    return make_json(self, path_of_tile(job->folder, tile, "json"), &tile, error);
+}
+
+kerf_status tile_maker_make_index(tile_maker *self, kerf_error *error)
+{
+    const tile_job *job = self->ground.job;
+    const char *name = job_is_3d_tiles(job) ? TILESET_FILE : LAYER_FILE;
+    return make_json(self, path_in_folder(job->folder, name), NULL, error);
+}

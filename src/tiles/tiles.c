@@ -1,0 +1,270 @@
+/* Running a job. Its tiles are numbered depth first, and a shard takes one stretch of them: so it
+ * reads one part of the data, and parents come while their children's samples are still cached. */
+#include "base/tasks.h"
+#include "tiles/folder.h"
+#include "tiles/survey.h"
+#include "tiles/tile_maker.h"
+
+#include <gdal.h>
+#include <inttypes.h>
+
+/* A thread takes this many tiles at once, but stops after one that is far above the deepest. */
+enum { BATCH = 85, BATCH_LEVELS = 4, LAST_TILES_SINGLY = 8 };
+enum { CACHE_BYTES_PER_THREAD = 4 << 20, CACHED_ROWS = 4096, WIDEST_SQUARE_BLOCK = 1024 };
+
+typedef struct tiling {
+    tile_job job;
+    range_memory *ranges;
+    tile_maker *makers[MAX_THREADS];
+
+    monitor monitor; /* Over all below. */
+    tile_id next;
+    uint64_t share, taken;
+    uint64_t made, skipped;
+    bool has_failed;
+    kerf_error failure;
+} tiling;
+
+static bool is_on_earth(const kerf_dem *dem)
+{
+    return fabs(dem->radius / EARTH_RADIUS - 1) < 0.005;
+}
+
+static kerf_status check_request(const tile_job *job, kerf_error *error)
+{
+    const kerf_tiles_options *options = &job->options;
+    const char *first_path = job->dem->files.items[0].path;
+    if (options->format > KERF_TILES_3D_TILES || options->max_zoom > KERF_TILES_MAX_ZOOM ||
+        options->shard < 1 || options->shard > options->shard_count)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the format, zoom or shard is out of range");
+    if (options->overwrite && options->shard_count > 1)
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "a shard cannot overwrite: it would remove the other shards' tiles");
+    if (!job->folder[0] || strlen(job->folder) > MAX_FOLDER_LENGTH)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the folder's name is empty or too long");
+    const kerf_dem *grids[] = {job->dem, options->geoid};
+    for (size_t i = 0; i < COUNT_OF(grids); i++)
+        if (grids[i] && !grids[i]->is_placed)
+            return FAIL(error, KERF_ERROR_BAD_INPUT,
+                        "%s: it has no georeference, so it has no place on a globe. Give it one "
+                        "with gdal_translate -a_srs and -a_ullr",
+                        grids[i]->files.items[0].path);
+    if (job_is_3d_tiles(job) && !is_on_earth(job->dem))
+        return FAIL(
+            error, KERF_ERROR_BAD_INPUT,
+            "%s: it lies on a body of radius %.0f m, but the regions of 3D Tiles lie on the "
+            "Earth. Use quantized-mesh",
+            first_path, job->dem->radius);
+    return KERF_OK;
+}
+
+/* The geoid's grid must reach each file's corners and middle, or heights would step at its edge. */
+static kerf_status check_geoid(ground *from, kerf_error *error)
+{
+    const kerf_dem *dem = from->job->dem;
+    for (size_t i = 0; i < dem->files.count; i++) {
+        const dem_file *file = &dem->files.items[i];
+        double west = (double)file->window.x, east = west + (double)(file->window.width - 1);
+        double north = (double)file->window.y, south = north + (double)(file->window.height - 1);
+        double x[] = {west, east, west, east, (west + east) / 2};
+        double y[] = {north, north, south, south, (north + south) / 2};
+        float heights[COUNT_OF(x)];
+        TRY(dem_convert(from->data.reader, file->layer, DEM_DEGREES, COUNT_OF(x), x, y, error));
+        TRY(dem_sample(from->geoid.reader, DEM_DEGREES, COUNT_OF(x), x, y, heights, error));
+        for (size_t k = 0; k < COUNT_OF(x); k++)
+            if (isnan(heights[k]) && !isnan(x[k]))
+                return FAIL(error, KERF_ERROR_BAD_INPUT,
+                            "%s: this geoid does not cover %s, at longitude %.4f, latitude %.4f",
+                            from->geoid.dem->files.items[0].path, file->path, x[k], y[k]);
+    }
+    return KERF_OK;
+}
+
+static void report_datum(const tile_job *job)
+{
+    if (!is_on_earth(job->dem))
+        host_report(job->host, KERF_NOTICE,
+                    "these tiles are for a body of radius %.0f m; give Cesium its ellipsoid, which "
+                    "layer.json has as \"radii\"",
+                    job->body.radius);
+    else if (!job->options.geoid)
+        host_report(job->host, KERF_NOTICE,
+                    "heights are taken to be above the ellipsoid. If they are above sea level, as "
+                    "most are, they may be tens of metres off: --geoid GRID shifts them");
+}
+
+/* Square blocks are seldom read twice. Strips are, by every tile along them, so they need room. */
+static int64_t gdal_cache_needed(const tile_job *job)
+{
+    int64_t needed = (int64_t)job->host->thread_count * CACHE_BYTES_PER_THREAD;
+    for (size_t i = 0; i < job->dem->files.count; i++) {
+        const dem_file *file = &job->dem->files.items[i];
+        int width = INT_MAX, height = 1;
+        if (file->dataset)
+            GDALGetBlockSize(GDALGetRasterBand(file->dataset, 1), &width, &height);
+        bool is_virtual =
+            file->dataset &&
+            strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(file->dataset)), "VRT") == 0;
+        if (width > WIDEST_SQUARE_BLOCK || width >= file->window.width || is_virtual)
+            needed += file->window.width * MIN(file->window.height, MAX(CACHED_ROWS, height)) * 5;
+        else
+            needed = MAX(needed, (int64_t)job->host->thread_count * 16 * width * height * 4);
+    }
+    return needed;
+}
+
+static size_t take_batch(tiling *self, tile_id *batch)
+{
+    const coverage *tiles = &self->job.tiles;
+    monitor_lock(&self->monitor);
+    uint64_t left = self->has_failed ? 0 : self->share - self->taken;
+    uint64_t most = MIN(left / (LAST_TILES_SINGLY * self->job.host->thread_count) + 1, BATCH);
+    size_t count = 0;
+    while (count < MIN(most, left) &&
+           (count == 0 || self->next.level + BATCH_LEVELS > tiles->last_level + 1)) {
+        batch[count++] = self->next;
+        if (++self->taken < self->share)
+            self->next = coverage_next(tiles, self->next);
+    }
+    monitor_unlock(&self->monitor);
+    return count;
+}
+
+/* Tiles that were there already are left out of the fraction, so that the time left is right. */
+static kerf_status count_tile(tiling *self, bool was_there, kerf_error *error)
+{
+    monitor_lock(&self->monitor);
+    *(was_there ? &self->skipped : &self->made) += 1;
+    double fraction = (double)self->made / (double)MAX(self->share - self->skipped, 1);
+    bool has_failed = self->has_failed;
+    monitor_unlock(&self->monitor);
+    return host_progress(self->job.host, fraction) && !has_failed ? KERF_OK : FAIL_CANCELLED(error);
+}
+
+static void work(void *user, size_t index, uint32_t worker)
+{
+    tiling *self = user;
+    tile_maker *maker = self->makers[index];
+    tile_id batch[BATCH];
+    kerf_error error;
+    kerf_status status = KERF_OK;
+    (void)worker;
+    for (size_t count; status == KERF_OK && (count = take_batch(self, batch));)
+        for (size_t i = 0; i < count && status == KERF_OK; i++) {
+            uint64_t kept = maker->kept;
+            status = tile_maker_make(maker, batch[i], &error);
+            if (status == KERF_OK)
+                status = count_tile(self, maker->kept > kept, &error);
+        }
+    monitor_lock(&self->monitor);
+    if (status != KERF_OK && !self->has_failed) {
+        self->has_failed = true;
+        self->failure = error;
+    }
+    monitor_unlock(&self->monitor);
+}
+
+static kerf_status plan(tiling *self, kerf_error *error)
+{
+    tile_job *job = &self->job;
+    ground *grounds[MAX_THREADS];
+    for (uint32_t i = 0; i < job->host->thread_count; i++) {
+        TRY(tile_maker_open(job, self->ranges, &self->makers[i], error));
+        grounds[i] = &self->makers[i]->ground;
+    }
+    if (job->options.geoid)
+        TRY(check_geoid(&self->makers[0]->ground, error));
+    TRY(survey_job(job, grounds, error));
+
+    uint64_t total = coverage_count(&job->tiles), count = job->options.shard_count;
+    uint64_t before = job->options.shard - 1, extra = total % count;
+    self->share = total / count + (before < extra);
+    if (self->share)
+        self->next = coverage_seek(&job->tiles, total / count * before + MIN(before, extra));
+    return KERF_OK;
+}
+
+static kerf_status run(tiling *self, kerf_error *error)
+{
+    const tile_job *job = &self->job;
+    TRY(plan(self, error));
+    TRY(folder_check_room(job, self->next, self->share, error));
+    TRY(folder_claim(job, error));
+    report_datum(job);
+    tasks_run(job->host, work, self, job->host->thread_count);
+    if (self->has_failed)
+        return FAIL(error, self->failure.status, "%s", self->failure.message);
+    /* tileset.json takes a reading of all the data, so one shard makes it. */
+    if (job->options.shard == 1 || !job_is_3d_tiles(job))
+        TRY(tile_maker_make_index(self->makers[0], error));
+    dem_report_holes(job->host, job->dem);
+    return KERF_OK;
+}
+
+static kerf_tiles_summary summarize(const tiling *self)
+{
+    const tile_job *job = &self->job;
+    kerf_tiles_summary summary = {coverage_count(&job->tiles), .min_zoom = job->tiles.first_level,
+                                  .max_zoom = job->tiles.last_level};
+    uint64_t cut_short = 0;
+    for (uint32_t i = 0; i < job->host->thread_count; i++) {
+        summary.written += self->makers[i]->written;
+        summary.kept += self->makers[i]->kept;
+        summary.bytes += self->makers[i]->bytes;
+        cut_short += self->makers[i]->cut_short;
+    }
+    if (cut_short)
+        host_report(job->host, KERF_WARNING,
+                    "%" PRIu64
+                    " tiles stop at %d triangles, short of their level's error: the data "
+                    "is very rough. Does it hold voids that need --nodata?",
+                    cut_short, MAX_TILE_TRIANGLES);
+    return summary;
+}
+
+static tile_job job_for(const kerf_host *host, kerf_dem *dem, const char *folder,
+                        const kerf_tiles_options *options)
+{
+    tile_job job = {host, dem, folder, .body = WGS84};
+    sized_struct_read(&job.options, sizeof job.options, options);
+    if (job.options.shard_count == 0 && job.options.shard == 0)
+        job.options.shard = job.options.shard_count = 1;
+    const dem_crs *crs = &dem->systems.items[dem->files.items[0].crs];
+    if (!is_on_earth(dem))
+        job.body = (ellipsoid){crs->radius, crs->polar_radius};
+    job.sea_level = dem->options.has_fill ? (float)dem->options.fill : 0;
+    job.has_sea = dem->options.has_fill || !job_is_3d_tiles(&job);
+    return job;
+}
+
+kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem, const char *folder,
+                             const kerf_tiles_options *options, kerf_tiles_summary *summary,
+                             kerf_error *error)
+{
+    kerf_host host = host_resolve(given);
+    host.thread_count = MIN(MAX(host.thread_count, 1), MAX_THREADS);
+    if (!dem || !folder)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "tiles need elevation data and a folder");
+    tiling self = {.job = job_for(&host, dem, folder, options)};
+    TRY(check_request(&self.job, error));
+    self.ranges = memory_zeroed(&host, 1, sizeof *self.ranges);
+    if (!self.ranges)
+        return FAIL_NO_MEMORY(error);
+    monitor_init(&self.ranges->monitor);
+    monitor_init(&self.monitor);
+    int64_t gdal_cache = GDALGetCacheMax64();
+    GDALSetCacheMax64(MIN(gdal_cache, gdal_cache_needed(&self.job)));
+
+    kerf_status status = run(&self, error);
+    if (status == KERF_OK)
+        *(summary ? summary : &(kerf_tiles_summary){0}) = summarize(&self);
+
+    GDALSetCacheMax64(gdal_cache);
+    for (uint32_t i = 0; i < host.thread_count; i++)
+        tile_maker_close(self.makers[i]);
+    coverage_free(&host, &self.job.tiles);
+    monitor_destroy(&self.monitor);
+    monitor_destroy(&self.ranges->monitor);
+    memory_free(&host, self.ranges);
+    return status;
+}
