@@ -2,6 +2,7 @@ kerf_program(kerf USES kerf_explain SOURCES
     check.c
     explain.c
     dispatch.c
+    heap.c
     main_${KERF_SYSTEM}.c
     nodes.c
     nodes_report.c

@@ -3,15 +3,12 @@
 
 #include "base/file.h"
 #include "common/arguments.h"
+#include "heap.h"
 #include "picks_option.h"
 #include "rmb_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum { LARGEST_INPUT = INT32_MAX, WRITE_SIZE = 1 << 16 };
 
@@ -111,20 +108,9 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
     return status;
 }
 
-/* Each map frees what the next one needs. Handing that back to the system and faulting it in again
- * would take a good part of the run. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_TOP_PAD, 2 << 20);
-#endif
-}
-
 int nodes_command_run(nodes_command *self)
 {
-    keep_freed_memory();
+    prepare_heap();
     console_cancel_on_interrupt();
     kerf_error error;
     buffer report = {.host = &self->terminal.host};

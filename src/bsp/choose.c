@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "bsp/tolerance.h"
 
-enum { MOST_TRIED_FOR_A_ZONE = 2048, GREATEST_JITTER = COST_OF_A_SEG };
+enum { LARGEST_SMALL_SET = 20, MOST_TRIED_FOR_A_ZONE = 2048, GREATEST_JITTER = COST_OF_A_SEG };
 
 typedef struct ranking {
     chooser *chooser;
@@ -146,9 +146,9 @@ static score_weights weights_for(const policy *rules, uint32_t count)
     float size = (float)count, root = sqrtf(size);
     if (count > LARGEST_SMALL_SET)
         return (score_weights){.large = true,
-                               .pair_reward = 4 * rules->merging,
-                               .node_price = (0.08f * root + 0.003f * size) * rules->balance,
-                               .least_gain = 0.05f};
+                               .pair_reward = 2 * rules->merging,
+                               .node_price = (0.08f * root + 0.005f * size) * rules->balance,
+                               .least_gain = 0.01f};
     return (score_weights){.pair_reward = 0.15f * rules->merging,
                            .along_reward = 0.1f,
                            .balance = 0.4f * rules->balance / (size * root)};

@@ -5,7 +5,7 @@
 #include "bsp/build.h"
 #include "bsp/score.h"
 
-enum { LARGEST_SMALL_SET = 32, SEEN_SLOTS = 2048 };
+enum { SEEN_SLOTS = 2048 };
 
 /* Added to the cost of a partition that cuts a zone. It is above any score. */
 enum { COST_OF_CUTTING_A_ZONE = 1 << 30 };

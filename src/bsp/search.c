@@ -6,7 +6,8 @@
 #include "base/bytes.h"
 
 enum {
-    LEAST_REMEMBERED = 5, /* Smaller sets are solved sooner than they are looked up. */
+    LEAST_REMEMBERED = 5,        /* Smaller sets are solved sooner than they are looked up. */
+    LARGEST_WELL_KNOWN_SET = 32, /* A plain play-out of one this small is near its best. */
     WORK_BETWEEN_REPORTS = 1 << 20,
     SEARCHES_A_TASK = 16, /* Full searches of all its edges that a task can pay for. */
     /* A play-out that needs more scratch is peeling a round pillar, where no choice is better. */
@@ -152,7 +153,7 @@ static uint32_t play_candidates(searcher *self, edge_set set, zone_set zones)
     const search_plan *plan = self->plan;
     outcome best = {UNBOUNDED, KERF_NONE};
     /* In a small set the play-out's own choice is one to beat, and is most often known already. */
-    bool small = set.count <= MAX(plan->reach_of_two, LARGEST_SMALL_SET);
+    bool small = set.count <= MAX(plan->reach_of_two, LARGEST_WELL_KNOWN_SET);
     if (small && !zones.count) {
         begin_playout(self, set);
         best = play_out(self, set, UNBOUNDED);

@@ -29,15 +29,20 @@ void udmf_close(udmf_reader *reader);
 /* `word` is a literal of small letters and digits; `span` may be in any case. */
 #define UDMF_IS(span, word) udmf_is(span, word, sizeof(word) - 1)
 
-static inline bool udmf_is(byte_span span, const char *word, size_t size)
+__attribute__((always_inline)) static inline bool udmf_is(byte_span span, const char *word,
+                                                          size_t size)
 {
     if (span.size != size)
         return false;
-    for (size_t i = 0; i < size; i++) {
-        if ((span.data[i] | 0x20) != (word[i] | 0x20))
-            return false;
+    /* Eight letters at a time; with a literal, this comes to a load and a compare. */
+    uint64_t difference = 0;
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t given = 0, wanted = 0;
+        memcpy(&given, span.data + at, MIN(size - at, 8));
+        memcpy(&wanted, word + at, MIN(size - at, 8));
+        difference |= given ^ wanted;
     }
-    return true;
+    return (difference & ~0x2020202020202020u) == 0;
 }
 
 /* These take decimal, hexadecimal and exponent forms; an integer may also be a leading-zero octal.
