@@ -1,29 +1,18 @@
 #include "terrain/mesher.h"
 
-#include "base/bytes.h"
 #include "terrain/mesher_scan.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-/* Triangles wait in buckets by the top bits of their error, eight to a doubling. That orders them
- * well enough, costs less than a heap, and keeps successive insertions close in memory. */
-enum { BUCKET_SHIFT = 20, BUCKET_COUNT = 1 << (31 - BUCKET_SHIFT) };
 /* A triangle this many rows tall is first scanned in only some of them. */
 enum { TALL = 32, ROWS_TRIED = 12 };
 /* Another diagonal seldom saves a vertex where the error is more times the allowed than this. */
 static const float FLIP_REACH = 2;
 
-#define NO_ENTRY UINT32_MAX
-
-typedef struct queue_entry {
-    uint32_t triangle, next;
-} queue_entry;
-
 typedef struct meshing {
     mesher *self;
     const mesher_request *request;
     scanner grid;
-    uint32_t top_bucket, spare_entry;
     float flip_below;
 } meshing;
 
@@ -32,7 +21,6 @@ static grid_point sample_at(const mesher_request *request, uint32_t x, uint32_t 
     return (grid_point){(uint16_t)x, (uint16_t)y, request->heights[y * request->width + x]};
 }
 
-/* An entry is not withdrawn when its triangle changes; it is skipped if its bucket is wrong. */
 static inline bool set_worst(meshing *job, uint32_t index, worst_sample worst)
 {
     mesher *self = job->self;
@@ -41,39 +29,7 @@ static inline bool set_worst(meshing *job, uint32_t index, worst_sample worst)
     t->worst_x = worst.x;
     t->worst_y = worst.y;
     t->bucket = 0;
-    if (worst.error <= job->grid.max_error)
-        return true;
-    uint32_t bucket = MAX(float_to_bits(worst.error) >> BUCKET_SHIFT, 1), entry = job->spare_entry;
-    if (entry != NO_ENTRY)
-        job->spare_entry = self->entries.items[entry].next;
-    else if (ARRAY_RESERVE(self->host, &self->entries, 1))
-        entry = (uint32_t)self->entries.count++;
-    else
-        return false;
-    self->entries.items[entry] = (queue_entry){index, self->buckets.items[bucket]};
-    self->buckets.items[bucket] = entry;
-    t->bucket = (uint16_t)bucket;
-    job->top_bucket = MAX(job->top_bucket, bucket);
-    return true;
-}
-
-static inline bool take_worst(meshing *job, uint32_t *index)
-{
-    mesher *self = job->self;
-    while (job->top_bucket > 0) {
-        uint32_t *head = &self->buckets.items[job->top_bucket], entry = *head;
-        if (entry == NO_ENTRY) {
-            job->top_bucket--;
-            continue;
-        }
-        *index = self->entries.items[entry].triangle;
-        *head = self->entries.items[entry].next;
-        self->entries.items[entry].next = job->spare_entry;
-        job->spare_entry = entry;
-        if (self->mesh.triangles.items[*index].bucket == job->top_bucket)
-            return true;
-    }
-    return false;
+    return worst.error <= job->grid.max_error || queue_add(self->host, &self->queue, t, index);
 }
 
 static inline bool measure(meshing *job, uint32_t index)
@@ -127,7 +83,7 @@ static bool refine(meshing *job)
         if (!measure(job, i))
             return false;
     uint32_t left = job->request->insertion_limit ? job->request->insertion_limit : UINT32_MAX;
-    for (uint32_t index; left && take_worst(job, &index);) {
+    for (uint32_t index; left && queue_take(&job->self->queue, mesh, &index);) {
         const grid_triangle *t = &mesh->triangles.items[index];
         bool flipped = false;
         for (unsigned k = 0; k < 3 && !flipped && t->error <= job->flip_below; k++)
@@ -274,17 +230,16 @@ static bool collect(mesher *self, const mesher_request *request, mesher_result *
 kerf_status mesher_run(mesher *self, const mesher_request *request, mesher_result *result,
                        kerf_error *error)
 {
-    meshing job = {self, request, scanner_for(request, self->portable), .spare_entry = NO_ENTRY};
+    meshing job = {self, request, scanner_for(request, self->portable)};
     job.flip_below = job.grid.max_error * FLIP_REACH;
     uint32_t last_x = request->width - 1, last_y = request->height - 1;
     grid_point corners[] = {sample_at(request, 0, 0), sample_at(request, last_x, 0),
                             sample_at(request, last_x, last_y), sample_at(request, 0, last_y)};
     self->mesh.marks = request->marks;
     self->mesh.width = request->width;
-    self->entries.count = 0;
-    if (!ARRAY_RESERVE(self->host, &self->buckets, BUCKET_COUNT))
+    if (!queue_start(self->host, &self->queue, request->width, request->height,
+                     !request->insertion_limit))
         return FAIL_NO_MEMORY(error);
-    memset(self->buckets.items, 0xFF, BUCKET_COUNT * sizeof *self->buckets.items);
     if (!triangulation_start(self->host, &self->mesh, corners) || !list_required(&job) ||
         !insert_required(&job) || !refine(&job))
         return FAIL_NO_MEMORY(error);
@@ -297,8 +252,8 @@ void mesher_free(mesher *self)
 {
     ARRAY_FREE(self->host, &self->mesh.triangles);
     ARRAY_FREE(self->host, &self->mesh.fan);
-    ARRAY_FREE(self->host, &self->entries);
-    ARRAY_FREE(self->host, &self->buckets);
+    ARRAY_FREE(self->host, &self->queue.entries);
+    ARRAY_FREE(self->host, &self->queue.heads);
     ARRAY_FREE(self->host, &self->numbers);
     ARRAY_FREE(self->host, &self->indices);
     ARRAY_FREE(self->host, &self->vertices);

@@ -6,7 +6,7 @@
 #ifndef KERF_TERRAIN_MESHER_H
 #define KERF_TERRAIN_MESHER_H
 
-#include "terrain/triangulation.h"
+#include "terrain/mesher_queue.h"
 
 enum { MESHER_MAX_SIDE = 8193 };
 
@@ -44,8 +44,8 @@ typedef struct mesher {
     const kerf_host *host;
     bool portable; /* Leave the CPU's vector unit alone. The result is the same. */
     triangulation mesh;
-    ARRAY(struct queue_entry) entries;
-    ARRAY(uint32_t) buckets, numbers, indices;
+    triangle_queue queue;
+    ARRAY(uint32_t) numbers, indices;
     ARRAY(grid_point) vertices;
 } mesher;
 

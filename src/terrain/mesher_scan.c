@@ -43,26 +43,49 @@ static inline raster raster_of(const scanner *grid, grid_point a, grid_point b, 
     };
 }
 
-/* Narrows [first, last] to just the samples of a row that are inside. */
-static inline void clip_row(const raster *r, int32_t y, int32_t *first, int32_t *last)
+/* Where the edges cross the rows, as x = at + y * by_y: two on the left, then two on the right. A
+ * side that has one edge has the box for the other. A level edge is a side of the box anyway. */
+typedef struct crossings {
+    double at[4], by_y[4];
+} crossings;
+
+static inline crossings crossings_of(const raster *r)
 {
+    crossings lines = {{r->min_x, r->min_x, r->max_x, r->max_x}};
+    int left = 0, right = 2;
     for (int k = 0; k < 3; k++) {
-        int32_t slope = r->by_x[k], at_first = *first * slope + y * r->by_y[k] + (k == 1) * r->area;
-        if (at_first < 0 && slope > 0)
-            *first += (slope - 1 - at_first) / slope;
-        else if (at_first < 0)
-            *last = *first - 1;
-        else if (slope < 0)
-            *last = MIN(*last, *first + at_first / -slope);
+        if (r->by_x[k] == 0)
+            continue;
+        int slot = r->by_x[k] > 0 ? left++ : right++;
+        double scale = -1.0 / r->by_x[k];
+        lines.at[slot] = (k == 1) * r->area * scale;
+        lines.by_y[slot] = r->by_y[k] * scale;
     }
+    return lines;
+}
+
+/* Just the samples of a row that are inside. A crossing is whole, or at least 1 / MESHER_MAX_SIDE
+ * from whole, so rounding cannot mislead. */
+static inline void clip_row(const raster *r, const crossings *lines, int32_t y, int32_t *first,
+                            int32_t *last)
+{
+    double x[4];
+    for (int i = 0; i < 4; i++)
+        x[i] = lines->at[i] + y * lines->by_y[i];
+    enum { POSITIVE = 2 * MESHER_MAX_SIDE }; /* Added so that truncating rounds down. */
+    int32_t left = POSITIVE - (int32_t)(POSITIVE + 1e-6 - MAX(x[0], x[1]));
+    int32_t right = (int32_t)(POSITIVE + 1e-6 + MIN(x[2], x[3])) - POSITIVE;
+    *first = MAX(left, r->min_x);
+    *last = MIN(right, r->max_x);
 }
 
 static scaled_worst scan_portably(const raster *r, int32_t pitch, int32_t row_step)
 {
     scaled_worst worst = {0};
+    crossings lines = crossings_of(r);
     for (int32_t y = r->min_y + row_step / 2; y <= r->max_y; y += row_step) {
-        int32_t first = r->min_x, last = r->max_x;
-        clip_row(r, y, &first, &last);
+        int32_t first, last;
+        clip_row(r, &lines, y, &first, &last);
         for (int32_t x = first; x <= last; x++) {
             float plane = r->slope_x * (float)x + r->slope_y * (float)y;
             float distance = fabsf((r->at_a[y * pitch + x] - r->z) * (float)r->area - plane);
@@ -107,6 +130,7 @@ AVX2 static inline lanes scan_strip(const raster *r, int32_t pitch, int32_t firs
 {
     lanes worst = {_mm256_setzero_ps(), _mm256_setzero_si256()};
     __m256i x = lane_numbers_from(first), edges[3];
+#pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
         edges[k] = _mm256_add_epi32(_mm256_mullo_epi32(x, _mm256_set1_epi32(r->by_x[k])),
                                     _mm256_set1_epi32(r->min_y * r->by_y[k] + (k == 1) * r->area));
@@ -131,9 +155,10 @@ AVX2 static inline lanes scan_strip(const raster *r, int32_t pitch, int32_t firs
 AVX2 static lanes scan_rows(const raster *r, int32_t pitch, int32_t row_step)
 {
     lanes worst = {_mm256_setzero_ps(), _mm256_setzero_si256()};
+    crossings lines = crossings_of(r);
     for (int32_t y = r->min_y + row_step / 2; y <= r->max_y; y += row_step) {
-        int32_t first = r->min_x, last = r->max_x;
-        clip_row(r, y, &first, &last);
+        int32_t first, last;
+        clip_row(r, &lines, y, &first, &last);
         for (; first <= last; first += LANES) {
             __m256i x = lane_numbers_from(first);
             __m256 across = _mm256_mul_ps(_mm256_set1_ps(r->slope_x), _mm256_cvtepi32_ps(x));

@@ -12,6 +12,9 @@ enum { LEAST_SPHERE_EXTENT = 512, BARE_TIERS = 7, FILLED_TIERS = 5, MAX_EXTENT =
 
 /* The leaves' error, unless it is given: a part of a cell, but of the relief where that is less. */
 static const double ERROR_PER_CELL = 0.01, ERROR_PER_RELIEF = 0.0025;
+/* Past this many samples it grows with the data's side, to keep the store near the source's size.
+ */
+static const double MANY_SAMPLES = 25e6, MOST_ERROR_GROWTH = 4;
 
 static uint32_t tiers_to_hold(double cells)
 {
@@ -225,6 +228,10 @@ static kerf_status choose_max_error(tree_plan *plan, dem_reader *reader, kerf_er
     double by_cell = fmax(ERROR_PER_CELL * plan->dem->layers.items[0].cell_size, file->step);
     plan->max_error =
         most > least ? fmin(by_cell, ERROR_PER_RELIEF * (most - least)) : by_cell / 100;
+    double samples = 0;
+    for (size_t i = 0; i < plan->dem->files.count; i++)
+        samples += (double)(file[i].window.width * file[i].window.height);
+    plan->max_error *= clamp(sqrt(samples / MANY_SAMPLES), 1, MOST_ERROR_GROWTH);
     return KERF_OK;
 }
 

@@ -154,23 +154,24 @@ bool triangulation_insert(const kerf_host *host, triangulation *self, uint32_t t
     return true;
 }
 
+static inline unsigned is_beyond(const grid_triangle *t, unsigned k, double x, double y)
+{
+    grid_point a = t->corners[k], b = t->corners[next_corner(k)];
+    return ((b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) < -ON_EDGE) &
+           (t->twins[k] != NO_EDGE);
+}
+
 uint32_t triangulation_locate(const grid_triangle *triangles, uint32_t start, double x, double y)
 {
-    /* Outside a Delaunay triangulation, always trying the edges in one order could go in circles.
-     */
-    uint32_t dice = 0;
-    for (;;) {
+    /* The edge to cross, by the set that the point is beyond. Of two, a coin picks one: outside a
+     * Delaunay triangulation, a fixed rule could go in circles. */
+    static const uint8_t exits[2][8] = {{0, 0, 1, 0, 2, 0, 1, 0}, {0, 0, 1, 1, 2, 2, 2, 1}};
+    for (uint32_t coins = 0;; coins = coins * 1664525u + 1013904223u) {
         const grid_triangle *t = &triangles[start];
-        dice = dice * 1664525u + 1013904223u;
-        unsigned k = (dice >> 16) % 3, tried = 0;
-        for (; tried < 3; tried++, k = next_corner(k)) {
-            grid_point a = t->corners[k], b = t->corners[next_corner(k)];
-            if ((b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) < -ON_EDGE &&
-                t->twins[k] != NO_EDGE)
-                break;
-        }
-        if (tried == 3)
+        unsigned beyond =
+            is_beyond(t, 0, x, y) | is_beyond(t, 1, x, y) << 1 | is_beyond(t, 2, x, y) << 2;
+        if (!beyond)
             return start;
-        start = t->twins[k] >> 2;
+        start = t->twins[exits[coins >> 31][beyond]] >> 2;
     }
 }

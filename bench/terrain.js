@@ -1,0 +1,145 @@
+// The mesher beside Delatin, the queries by depth of tree, and the build by size of grid.
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  build,
+  cpuName,
+  kerfPath,
+  output,
+  printTable,
+  race,
+  root,
+  scratch,
+  shared,
+} from './support/measure.js';
+
+const mountains = join(shared, 'data/terrain/white_mountains_srtm3.tif');
+const store = join(scratch, 'terrain.kerf');
+const terrain = [kerfPath, 'terrain'];
+
+/** @param {number} value */
+const rounded = (value) => Number(value.toPrecision(3));
+
+function meshers() {
+  const [window, floats] = [join(scratch, 'window.tif'), join(scratch, 'window.f32')];
+  output(['gdal_translate', '-srcwin', '176', '176', '1025', '1025', mountains, window]);
+  output(['gdal_translate', '-of', 'ENVI', '-ot', 'Float32', window, floats]);
+  /** @type {(string | number)[][]} */
+  const rows = [['error, m', 'mesher', 'triangles', "of Delatin's", 'ms', "times Delatin's speed"]];
+  for (const error of ['10', '5']) {
+    const peer = [process.execPath, join(root, 'bench/terrain/delatin.js'), floats, '1025', error];
+    const own = [...terrain, 'mesh', window, '--grid', '--max-error', error, '-j', '1', '--json'];
+    const commands = ['normal', 'best'].map((effort) => [
+      ...own,
+      '--effort',
+      effort,
+      '-o',
+      join(scratch, 'window.glb'),
+    ]);
+    const runs = [0, 1, 2].map(() => ({
+      peer: output(peer).split(' ').map(Number),
+      seconds: race(commands, 1),
+    }));
+    const peerSeconds = Math.min(...runs.map((run) => run.peer[1]));
+    const peerTriangles = runs[0].peer[0];
+    rows.push([error, 'Delatin', peerTriangles, 1, Math.round(1000 * peerSeconds), 1]);
+    ['kerf', 'kerf, best'].forEach((name, i) => {
+      const { triangles } = JSON.parse(output(commands[i]));
+      const seconds = Math.min(...runs.map((run) => run.seconds[i]));
+      rows.push([
+        error,
+        name,
+        triangles,
+        rounded(triangles / peerTriangles),
+        Math.round(1000 * seconds),
+        rounded(peerSeconds / seconds),
+      ]);
+    });
+  }
+  printTable(
+    "White Mountains, 1025 x 1025, one thread: kerf's whole process against Delatin's meshing alone",
+    rows,
+  );
+}
+
+function queries() {
+  /** @type {(string | number)[][]} */
+  const rows = [
+    [
+      'tiers',
+      'leaves',
+      'descent, ns',
+      'exact, ns',
+      'descent misses',
+      'selection, us',
+      'worst, us',
+      'nodes tested',
+      'every leaf, us',
+      'ratio',
+    ],
+  ];
+  for (let tiers = 5; tiers <= 10; tiers++) {
+    output([...terrain, 'build', '--sphere', '--tiers', String(tiers), '-o', store]);
+    const { leaves, descent, exact, miss, selection, everyLeaf } = JSON.parse(
+      output([join(build, 'bench-terrain-queries'), store]),
+    );
+    rows.push([
+      tiers,
+      leaves,
+      rounded(1e9 * descent.seconds),
+      rounded(1e9 * exact.seconds),
+      `${Math.round(100 * miss.work)}%`,
+      rounded(1e6 * selection.seconds),
+      rounded(1e6 * selection.worst),
+      Math.round(selection.work),
+      rounded(1e6 * everyLeaf.seconds),
+      `1/${rounded(everyLeaf.seconds / selection.seconds)}`,
+    ]);
+  }
+  printTable('Queries on the unit sphere; a frame at 60 Hz is 16,667 us', rows);
+}
+
+/** @param {[number, string[]][]} trials The side of each grid, and the build's options. */
+function builds(trials) {
+  const grid = join(scratch, 'grid.tif');
+  /** @type {(string | number)[][]} */
+  const rows = [['side', 'options', 'seconds', 'ns a sample', 'peak MB', 'store MB']];
+  const times = trials.map(([side, options], i) => {
+    if (side !== trials[i - 1]?.[0])
+      output([join(build, 'bench-terrain-grid'), mountains, String(side), grid]);
+    const command = [join(build, 'stopwatch'), ...terrain, 'build', grid, ...options, '-o', store];
+    const [seconds, bytes] = output(command).split(' ').map(Number);
+    rows.push([
+      side,
+      options.join(' '),
+      rounded(seconds),
+      Math.round((1e9 * seconds) / side ** 2),
+      Math.round(bytes / 1e6),
+      Math.round(statSync(store).size / 1e6),
+    ]);
+    return seconds;
+  });
+  rmSync(grid);
+  printTable('Flat builds of the White Mountains, mirrored to size', rows);
+  return times;
+}
+
+console.log(`Terrain, on ${cpuName()}`);
+queries();
+if (existsSync(mountains)) {
+  meshers();
+  const options = ['--max-error', '20'];
+  const [alone, small, medium, large] = builds([
+    [2000, [...options, '-j', '1']],
+    [2000, options],
+    [6325, options],
+    [20000, options],
+  ]);
+  console.log(`\nEvery core: ${rounded(alone / small)} times as fast as one.`);
+  console.log(
+    `Ten times the samples: ${rounded(medium / small)} and ${rounded(large / medium)} times the time.`,
+  );
+} else {
+  console.log('\nThe mesher and the build are left out: they need ../shared.');
+}
+rmSync(store);
