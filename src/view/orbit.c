@@ -6,12 +6,24 @@ static const double RADII_PER_SECOND = 0.25, HURRY = 4;
 /* How near the view may come to the axis that it turns about, in radians. */
 static const double LEAST_TILT = 0.01;
 
-orbit orbit_around(sphere3 whole, double aspect)
+orbit orbit_around(box3 all, double aspect)
 {
-    double half_angle = atan(tan(FIELD_DEGREES * RADIANS_PER_DEGREE / 2) * fmin(aspect, 1));
-    kerf_vec3 away = v3_normalize(v3(0.45, 0.4, 1));
-    kerf_vec3 eye = v3_add_scaled(whole.center, away, MARGIN * whole.radius / sin(half_angle));
-    return (orbit){eye, whole.center, {0, 1, 0}, FIELD_DEGREES, 0, whole};
+    sphere3 whole = {box3_center(all), fmax(v3_distance(all.min, all.max) / 2, 1e-9)};
+    kerf_vec3 back = v3_normalize(v3(0.45, 0.4, 1));
+    kerf_vec3 right = v3_normalize(v3_cross(v3(0, 1, 0), back)), up = v3_cross(back, right);
+    kerf_vec3 half = v3_sub(all.max, whole.center);
+    double slope = tan(FIELD_DEGREES * RADIANS_PER_DEGREE / 2), distance = whole.radius;
+    for (int i = 0; i < 8; i++) {
+        kerf_vec3 corner = v3_multiply(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+        double spread = fmax(fabs(v3_dot(corner, right)) / aspect, fabs(v3_dot(corner, up)));
+        distance = fmax(distance, v3_dot(corner, back) + MARGIN * spread / slope);
+    }
+    return (orbit){v3_add_scaled(whole.center, back, distance),
+                   whole.center,
+                   {0, 1, 0},
+                   FIELD_DEGREES,
+                   0,
+                   whole};
 }
 
 /* The world's axis that a level camera has for its vertical: y, or z in files from Blender. */

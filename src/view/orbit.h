@@ -13,8 +13,8 @@ typedef struct orbit {
     sphere3 whole;      /* Around all that there is to see. */
 } orbit;
 
-/* From in front, above and to the right, with all of `whole` in a picture of that shape. */
-orbit orbit_around(sphere3 whole, double aspect);
+/* From in front, above and to the right, with `all` in a picture of that shape. */
+orbit orbit_around(box3 all, double aspect);
 
 /* False if the input asks for no movement. */
 bool orbit_steer(orbit *self, const canvas_input *input);

@@ -16,7 +16,7 @@ typedef struct viewer {
     canvas *canvas;
     scene_frame frame;
     orbit camera;
-    sphere3 whole;
+    box3 all;
     uint32_t cam; /* Among the Scene's Cams; their number stands for the view of the whole. */
     bool is_steered, is_paused;
     double seconds;
@@ -31,11 +31,9 @@ static kerf_status measure_whole(viewer *self, kerf_error *error)
         TRY(scene_frame_bounds(&self->frame, &now, error));
         all = box3_union(all, now);
     }
-    self->whole = (sphere3){{0, 0, 0}, 1};
     if (box3_is_empty(all))
         host_report(self->frame.host, KERF_NOTICE, "the scene has no triangles to draw");
-    else
-        self->whole = (sphere3){box3_center(all), fmax(v3_distance(all.min, all.max) / 2, 1e-9)};
+    self->all = box3_is_empty(all) ? (box3){{-1, -1, -1}, {1, 1, 1}} : all;
     return KERF_OK;
 }
 
@@ -52,12 +50,13 @@ static void look_through(viewer *self, const kerf_cam *cam)
     camera->up = v3(posed.up[0], posed.up[1], posed.up[2]);
     kerf_vec3 forward = v3(posed.forward[0], posed.forward[1], posed.forward[2]);
     /* From outside, circle the scene; from within, a point just ahead. */
-    kerf_vec3 to_middle = v3_sub(self->whole.center, camera->eye);
-    double distance = v3_length(to_middle) > self->whole.radius ? v3_dot(to_middle, forward) : 0;
-    camera->target = v3_add_scaled(camera->eye, forward, fmax(distance, self->whole.radius / 100));
+    kerf_vec3 to_middle = v3_sub(camera->whole.center, camera->eye);
+    double distance = v3_length(to_middle) > camera->whole.radius ? v3_dot(to_middle, forward) : 0;
+    camera->target =
+        v3_add_scaled(camera->eye, forward, fmax(distance, camera->whole.radius / 100));
     if (cam->fovy > 0 && cam->fovy < 180)
         camera->field_degrees = cam->fovy;
-    double height = (double)cam->top_clip - cam->bottom_clip, fitting = 2 * self->whole.radius;
+    double height = (double)cam->top_clip - cam->bottom_clip, fitting = 2 * camera->whole.radius;
     if (cam->type == KERF_CAM_ORTHOGRAPHIC)
         camera->flat_height = height > 0 && height < 100 * fitting ? height : fitting;
 }
@@ -67,7 +66,7 @@ static void aim(viewer *self)
     const kerf_scene *scene = self->frame.scene;
     const kerf_view_options *options = &self->options;
     self->camera =
-        orbit_around(self->whole, (double)self->frame.setting.width / self->frame.setting.height);
+        orbit_around(self->all, (double)self->frame.setting.width / self->frame.setting.height);
     const kerf_cam *cam = self->cam < scene->cams.count
                               ? kerf_scene_get(scene, KERF_KIND_CAM, scene->cams.items[self->cam])
                               : NULL;

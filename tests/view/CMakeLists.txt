@@ -1,1 +1,2 @@
 kerf_js_test(terrain)
+kerf_js_test(scene)
