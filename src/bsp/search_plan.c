@@ -51,15 +51,14 @@ static search_plan best_plan(const kerf_bsp_options *options)
 static search_plan everyday_plan(const kerf_bsp_options *options)
 {
     bool fast = options->effort == KERF_EFFORT_FAST;
+    uint32_t reach = options->closed ? 20 : 16;
     policy rules = {.sample = fast ? 16 : 64, .balance = 1, .merging = 1};
     return (search_plan){
         .rules = rules,
         .playout_rules = rules,
         .width = 3,
-        .reach = fast              ? 0
-                 : options->closed ? 24
-                                   : 16,
-        .slack = options->closed ? COST_OF_A_SEG : COST_OF_A_SEG / 2,
+        .reach = fast ? 0 : reach,
+        .slack = COST_OF_A_SEG / 2,
         .allowance = 64,
         .memo_bits = 9,
         .split = EVEN,
