@@ -39,6 +39,7 @@ import { TreeView } from './tree_view.js';
  * @property {string} name
  * @property {number} [badge] A count of problems, for its tab.
  * @property {number} [marked] The item that stands out, if not the selected one.
+ * @property {number} [leastPixels] The map zooms to a selection that is smaller than this.
  * @property {import('./timeline.js').Steps} [timeline]
  * @property {() => void} [refresh] Called after every change while it shows.
  * @property {(item: number) => boolean} [isBuilt] Others are left out of the tree.
@@ -136,7 +137,7 @@ export class App {
     this.changed();
     if (item < 0) return;
     this.treeView.reveal(item);
-    if (onMap) this.mapView.reveal(this.tree.extent(item));
+    if (onMap) this.mapView.reveal(this.tree.extent(item), this.mode.leastPixels);
     byId('spoken').textContent =
       `${itemName(this.tree, item)}, at ${this.tree.path(item) || 'the root'}`;
   }

@@ -15,10 +15,9 @@ export class Candidates {
   /** Those of `segs` that the picture shows, if they are few enough to label. @type {number[]} */
   #labelled = [];
 
-  /** @param {import('./app.js').App} app @param {number} node
+  /** @param {import('./app.js').App} app @param {import('./tree.js').Tree} tree @param {number} node
    * @param {import('./tables.js').Table} table From the builder, fewest splits first. */
-  constructor(app, node, { line, splits, left, right }) {
-    const { tree } = app;
+  constructor(app, tree, node, { line, splits, left, right }) {
     this.app = app;
     this.tree = tree;
     this.node = node;

@@ -7,6 +7,10 @@ import { SIDE_NAMES } from './map_parts.js';
 /** @import { Content } from './elements.js' */
 /** @import { Tree } from './tree.js' */
 
+/** @param {string} path */
+export const shortened = (path) =>
+  path.length > 80 ? `${path.slice(0, 40)} … ${path.slice(-20)}` : path;
+
 /** @param {Tree} tree @param {number} item */
 export const itemName = (tree, item) =>
   `${tree.isLeaf(item) ? 'Subsector' : 'Node'} ${tree.label(item)}`;
@@ -73,7 +77,10 @@ function subsectorFacts(tree, leaf) {
 /** @param {Tree} tree @param {number} item */
 export function describeItem(tree, item) {
   const own = tree.isLeaf(item) ? subsectorFacts(tree, item) : nodeFacts(tree, item);
-  return [text('h2', itemName(tree, item)), facts([['Path', tree.path(item) || 'root'], ...own])];
+  return [
+    text('h2', itemName(tree, item)),
+    facts([['Path', shortened(tree.path(item)) || 'root'], ...own]),
+  ];
 }
 
 /** Findings and limits are worked out when the page is made, not after each pick. @param {App} app */

@@ -79,11 +79,9 @@ export function drawLinedefs(pen, { lines, vertices: { x, y } }, crowd) {
     for (let i = 0, drawn = 0; i < lines.from.length; i++) {
       const from = lines.from[i];
       const to = lines.to[i];
-      if (
-        (lines.right[i] < 0 || lines.left[i] < 0) !== solid ||
-        !pen.sees(x[from], y[from], x[to], y[to])
-      )
-        continue;
+      const isWall =
+        Math.min(lines.right[i], lines.left[i]) < 0 && lines.right[i] !== lines.left[i];
+      if (isWall !== solid || !pen.sees(x[from], y[from], x[to], y[to])) continue;
       pen.goTo(x[from], y[from], true);
       pen.goTo(x[to], y[to], false);
       if (++drawn % SHAPES_A_PATH === 0) pen.paint(paint);

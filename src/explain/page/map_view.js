@@ -55,8 +55,9 @@ export class MapView {
     this.surface.glide(camera.scale > this.home().scale ? camera : this.home());
   }
 
-  /** Moves only if the box is out of sight or too small to make out. @param {Box} box */
-  reveal(box) {
+  /** Moves only if the box is out of sight or too small to make out.
+   * @param {Box} box @param {number} leastPixels */
+  reveal(box, leastPixels = 40) {
     const { camera, width, height } = this.surface;
     const [corner, opposite] = [
       this.placeAt({ x: 0, y: height }),
@@ -64,7 +65,7 @@ export class MapView {
     ];
     const inSight =
       box.x1 >= corner.x && box.y1 >= corner.y && box.x2 <= opposite.x && box.y2 <= opposite.y;
-    if (!inSight || longerSide(box) * camera.scale < 40)
+    if (!inSight || longerSide(box) * camera.scale < leastPixels)
       this.show(widened(box, 0.3 * longerSide(box)));
   }
 

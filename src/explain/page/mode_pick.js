@@ -1,7 +1,7 @@
 // Choosing a node's partition by hand.
 import { Builder } from './builder.js';
 import { Candidates, MOST_LABELLED } from './candidates.js';
-import { itemName, linedefText } from './describe.js';
+import { itemName, linedefText, shortened } from './describe.js';
 import {
   action,
   bar,
@@ -34,6 +34,7 @@ const ORDERS = {
 
 export class PickMode {
   name = 'Pick';
+  leastPixels = 220;
   /** @type {Builder | null} */
   #builder = null;
   /** The node that was last surveyed. `candidates` is null until the answer comes.
@@ -72,8 +73,8 @@ export class PickMode {
     this.#search = '';
     try {
       const table = await this.builder.survey(stepsTo(tree, node));
-      if (survey !== this.#survey || tree !== this.app.tree) return;
-      survey.candidates = new Candidates(this.app, node, table);
+      if (survey !== this.#survey) return;
+      survey.candidates = new Candidates(this.app, tree, node, table);
     } catch (error) {
       const foreign = tree === this.app.firstTree && node > 0;
       survey.problem = foreign
@@ -263,7 +264,7 @@ export class PickMode {
       !tree.isLeaf(node) &&
         text(
           'p',
-          `At ${path || 'the root'}, now along ${linedefText(tree, node)}. `,
+          `At ${shortened(path) || 'the root'}, now along ${linedefText(tree, node)}. `,
           text('b', 'Click a line'),
           ' here or on the map, and kerf builds the rest. Select any other node in the tree; picked ones have a ring.',
         ),

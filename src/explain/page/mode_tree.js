@@ -81,8 +81,8 @@ export class TreeMode {
   /** @param {Pen} pen */
   drawMarks(pen) {
     const { tree, marked, selected, hovered } = this.app;
-    if (hovered < 0 && selected >= 0 && tree.isLeaf(selected)) drawDescent(pen, tree, selected);
     this.app.mapView.drawMarked(pen);
+    if (hovered < 0 && selected >= 0 && tree.isLeaf(selected)) drawDescent(pen, tree, selected);
     const focus = hovered >= 0 ? hovered : marked;
     const whole = focus < 0 || (tree.isLeaf(focus) && selected < 0);
     const numbered = this.#lined.filter((node) => whole || tree.holds(focus, node));
@@ -171,8 +171,8 @@ export class TreeMode {
     const { tree, marked } = app;
     if (marked < 0) return this.#introduction();
     const pick = () => {
-      app.select(marked);
       app.enter('Pick');
+      app.select(marked, { onMap: true });
     };
     return [
       ...describeItem(tree, marked),

@@ -28,14 +28,14 @@ export class TreeView {
 
   get #rowHeight() {
     return clamp(
-      (this.surface.height - 3 * TREE_MARGIN) / (this.app.tree.reach[0] || 1),
+      (this.surface.height - 4 * TREE_MARGIN) / (this.app.tree.reach[0] || 1),
       LOWEST_ROW,
       HIGHEST_ROW,
     );
   }
 
   get #rowsInSight() {
-    return (this.surface.height - 3 * TREE_MARGIN) / this.#rowHeight;
+    return (this.surface.height - 4 * TREE_MARGIN) / this.#rowHeight;
   }
 
   /** The nearest camera that keeps the tree in sight. @param {Camera} camera */
