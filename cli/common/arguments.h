@@ -7,7 +7,7 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-typedef struct option {
+typedef struct option { /* NOLINT(clang-analyzer-optin.performance.Padding): in reading order */
     int id; /* Above zero; if it is a letter or digit, that is the short form. 0 ends a table. */
     const char *name;
     bool takes_value;

@@ -107,8 +107,8 @@ static kerf_status survey_set(const geometry *shape, edge_set set, bsp_survey_re
     const kerf_host *host = shape->host;
     edge_block *blocks = memory_zeroed(host, set.count / BLOCK_EDGES + 1, sizeof *blocks);
     bsp_candidate *counted = memory_zeroed(host, shape->plan.line_count + 1, sizeof *counted);
-    if (blocks && counted)
-        found->lines = memory_allocate(host, set.count, sizeof *found->lines);
+    found->lines =
+        blocks && counted ? memory_allocate(host, set.count, sizeof *found->lines) : NULL;
     if (found->lines) {
         fill_blocks(shape, set, blocks);
         list_candidates(shape, set, blocks, counted, found);

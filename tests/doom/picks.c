@@ -69,8 +69,7 @@ static void a_file_means_the_same_however_it_is_typed_or_saved(void **state)
     static const char *const spellings[] = {
         "\xEF\xBB\xBFkerf-picks 1\r\nmap MAP01\r\nroot 3\r\nR 9\r\n",
         "kerf-picks 1\rmap MAP01\rroot 3\rR 9",
-        "# mine\n\n  KERF-PICKS\t1 # version\nMap map01#first\n\nr\t009 \nROOT\xC2\xA0"
-        "3\n\n",
+        "# mine\n\n  KERF-PICKS\t1 # version\nMap map01#first\n\nr\t009 \nROOT\302\2403\n\n",
         "kerf-picks 1\nmap \"MAP01\"\nroot 3 (240, 288) (240, 96)\nR 9 +144 96.0 144.000 288.\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
