@@ -26,7 +26,7 @@ static const char HELP[] =
     "  kerf scene convert old.niff -o old.glb\n"
     "  kerf scene convert level.glb -o level.niff --scale 10 --shrink-textures --quantize 16\n"
     "  kerf scene convert castle.wad --map MAP01 --iwad freedoom2.wad -o castle.glb\n"
-    "  kerf scene convert hills.store --eye 0,-3000,2500 --at 0,0,900 -o hills.niff\n";
+    "  kerf scene convert hills.kerf --eye 0,-3000,2500 --at 0,0,900 -o hills.niff\n";
 
 typedef struct request {
     const char *input, *output;

@@ -119,7 +119,7 @@ static void weld_missing(const model_primitive *primitive, const mat_look *look,
     bool is_flat = which == ATTRIBUTE_NORMAL && look->summary.lit;
     memset(row, 0, rows->width * sizeof *row);
     for (uint32_t k = 0; k < attribute_width(which); k++)
-        row[k] = which == ATTRIBUTE_COLOR || (which == ATTRIBUTE_NORMAL && k == 1);
+        row[k] = which == ATTRIBUTE_COLOR || (which == ATTRIBUTE_NORMAL && k == 1) ? 1.0f : 0.0f;
     uint32_t number =
         is_flat || (which == ATTRIBUTE_UV && !look->tex) ? KERF_NO_LINK : welder_add(rows, row);
     for (size_t i = 0; i < primitive->triangle_count; i++) {

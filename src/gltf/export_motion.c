@@ -35,7 +35,8 @@ static bool plan(exporter *self, sampling *state)
     /* Still places cost time too, if far less. */
     size_t cost = state->mover_count + kerf_pose_count(self->pose) / 8;
     double affordable = clamp((double)MAX_SAMPLES / (double)cost, 16, MAX_TICKS);
-    size_t per_step = ticks * COUNT_OF(OFFSETS) <= affordable ? COUNT_OF(OFFSETS) : 1;
+    size_t per_step = COUNT_OF(OFFSETS);
+    per_step = ticks * (double)per_step <= affordable ? per_step : 1;
     double stride = ceil(ticks / affordable);
     if (stride > 1)
         losses_add(&self->losses, "a very long animation is sampled less often than every frame",

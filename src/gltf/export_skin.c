@@ -122,7 +122,7 @@ static bool joints_fit_gltf(skin_export *self)
 {
     exporter *owner = self->exporter;
     const uint32_t *places = self->places.words.items;
-    if (self->places.failed || self->places.count > MAX_JOINTS)
+    if (!places || self->places.failed || self->places.count > MAX_JOINTS)
         return false;
     uint32_t top = owner->tops[places[0]], root = root_of(owner->model, places[0]);
     bool has_roots = false;

@@ -1,5 +1,7 @@
 #include "gltf/model.h"
 
+#include <stdio.h>
+
 void *model_adopt(model *self, void *block)
 {
     if (block && ARRAY_PUSH(self->host, &self->blocks, block))
@@ -27,7 +29,9 @@ const char *model_file_stem(model *self, const char *path)
     const char *dot = strrchr(path, '.');
     size_t length = dot && dot > path ? (size_t)(dot - path) : strlen(path);
     char *stem = model_allocate(self, length + 1, 1);
-    return stem ? memcpy(stem, path, length) : NULL;
+    if (stem)
+        snprintf(stem, length + 1, "%s", path);
+    return stem;
 }
 
 const char *model_path_name(model_path path)

@@ -171,7 +171,7 @@ static inline void affine_store_columns(float *columns, const affine *m)
     const kerf_vec3 parts[] = {m->x, m->y, m->z, m->origin};
     for (int i = 0; i < 4; i++) {
         v3_store(columns + 4 * i, parts[i]);
-        columns[4 * i + 3] = i == 3;
+        columns[4 * i + 3] = i == 3 ? 1.0f : 0.0f;
     }
 }
 

@@ -61,8 +61,8 @@ static model_vertices read_vertices(reader *self, const cJSON *attributes,
         read_attribute(self, attributes, "NORMAL", count, 3, 3).values;
     vertices.values[ATTRIBUTE_UV] =
         map_uvs(self, read_attribute(self, attributes, uv_key, count, 2, 2), &mapping, is_target);
-    vertices.values[ATTRIBUTE_COLOR] =
-        add_alpha(self, read_attribute(self, attributes, "COLOR_0", count, 3, 4), !is_target);
+    vertices.values[ATTRIBUTE_COLOR] = add_alpha(
+        self, read_attribute(self, attributes, "COLOR_0", count, 3, 4), is_target ? 0.0f : 1.0f);
     return vertices;
 }
 

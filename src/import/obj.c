@@ -56,7 +56,7 @@ static void define_material(obj_writer *self, const mat_look *look, uint32_t num
 {
     const model_material *material = &look->material;
     buffer *out = &self->library;
-    float color[3], glow[3];
+    float color[3] = {0}, glow[3] = {0};
     for (int i = 0; i < 3; i++) {
         color[i] = color_to_display(material->color[i]);
         glow[i] = color_to_display(material->emission[i]);
@@ -92,9 +92,12 @@ static mat_look use_material(obj_writer *self, uint32_t mat, uint32_t variant)
 static uint64_t use_row(obj_writer *self, int list, const float *row)
 {
     static const char *const keywords[] = {"v", "vt", "vn"};
+    size_t width = list == POSITIONS     ? MIN(self->lists[list].width, 6)
+                   : list == COORDINATES ? 2
+                                         : 3;
     uint32_t known = self->lists[list].count, number = welder_add(&self->lists[list], row);
     if (number == known)
-        put_numbers(&self->text, keywords[list], row, self->lists[list].width);
+        put_numbers(&self->text, keywords[list], row, width);
     return self->before[list] + number + 1;
 }
 
@@ -104,7 +107,7 @@ static void put_face(obj_writer *self, const kerf_posed_tri *tri, const mat_look
     char line[10 * DECIMAL_SIZE] = "f", *at = line + 1;
     for (int i = 0; i < 3; i++) {
         int corner = reversed && i ? 3 - i : i;
-        float vertex[7], st[2];
+        float vertex[6] = {0}, st[2];
         memcpy(vertex, tri->positions[corner], 3 * sizeof(float));
         for (int k = 0; k < 3; k++)
             vertex[3 + k] =
