@@ -28,7 +28,8 @@ export function picksFile(...picks) {
   return path;
 }
 
-export const stemPicks = () => picksFile('root 3', 'R 9');
+/** Every node is picked, so that no test depends on the builder's own choices. */
+export const stemPicks = () => picksFile('root 3', 'L 2', 'R 9', 'RL 8');
 
 /** A copy in which `change` has been given each lump's name, its bytes, and its name's bytes. */
 export function altered(wad, change) {

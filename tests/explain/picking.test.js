@@ -71,7 +71,7 @@ describe('picking in the page', () => {
       await treeLabel(page, '2').click();
       await page.keyboard.press('3');
       await picking(page, () => page.getByLabel('Pick linedef 4:').press('Enter'));
-      assert.deepEqual(await nodesIn(), ['root 3', 'L 4', 'R 9']);
+      assert.deepEqual(await nodesIn(), ['root 3', 'L 4', 'R 9', 'RL 8']);
       await page.keyboard.press('ArrowUp');
       await picking(page, () => page.getByLabel('Pick linedef 10:').click());
       assert.deepEqual(await nodesIn(), ['root 10']);
