@@ -68,7 +68,7 @@ function compareVisplanes(step) {
     'kerf nodes --effort best --reject zero',
     'kerf nodes --reject zero',
     'zdbsp -q',
-    'zokumbsp -na=d -rz',
+    'zokumbsp -na=d -rz -bo=0r-',
     'vigilantbsp -d -na=2 -rz',
     'ajbsp -n',
     'elfbsp',
@@ -103,4 +103,4 @@ function compareVisplanes(step) {
 }
 
 compareSpeed();
-compareVisplanes(process.argv.includes('--long') ? 1 : 10);
+compareVisplanes(process.argv.includes('--long') ? 1 : 4);

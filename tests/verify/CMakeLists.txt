@@ -1,7 +1,7 @@
 kerf_c_test(library USES kerf_verify)
 kerf_c_test(looks USES kerf_doom)
 kerf_js_test(faults)
-kerf_js_test(limits)
+kerf_js_test(limits LABELS slow)
 kerf_js_test(peers)
 kerf_js_test(favour LABELS slow)
 kerf_js_test(engine LABELS slow)

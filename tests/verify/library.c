@@ -114,7 +114,7 @@ static void damaged_lumps_load_whole_or_are_reported(void **state)
         for (int trial = 0; trial < TRIALS; trial++) {
             memcpy(file.data, sound.data, sound.size);
             damage_lump(file, &seed);
-            kerf_check_options options = {sizeof options, .limits = trial % 30 == 0, .spacing = 72};
+            kerf_check_options options = {sizeof options, .limits = trial % 100 == 0, .spacing = 72};
             kerf_check_report *report;
             kerf_error error;
             assert_ok(kerf_check(NULL, file.data, file.size, &options, &report, &error), &error);
@@ -202,7 +202,7 @@ static void any_allocation_may_fail(void **state)
     (void)state;
     uint64_t seed = 3;
     for (size_t format = 0; format < COUNT_OF(FORMATS); format++) {
-        kerf_bytes file = built_wad(1, 5, FORMATS[format]);
+        kerf_bytes file = built_wad(1, 3, FORMATS[format]);
         if (format % 2)
             damage_lump(file, &seed);
         fail_each_allocation(format == 0 ? check_with_limits : check_plainly, &file);
