@@ -144,6 +144,16 @@ static kerf_status view_scene(console *terminal, const view_command *command, ke
     return status;
 }
 
+static bool is_named_as_elevation(const char *path)
+{
+    static const char *const endings[] = {".tif", ".tiff", ".hgt", ".hgt.gz",
+                                          ".asc", ".dem",  ".vrt"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with_caseless(path, endings[i]))
+            return true;
+    return false;
+}
+
 static kerf_status view(console *terminal, const view_command *command, kerf_bytes *png,
                         kerf_error *error)
 {
@@ -153,7 +163,12 @@ static kerf_status view(console *terminal, const view_command *command, kerf_byt
     input_file_close(&file);
     if (is_store)
         return view_store(&terminal->host, command, png, error);
-    return view_scene(terminal, command, png, error);
+    kerf_status status = view_scene(terminal, command, png, error);
+    if (status == KERF_ERROR_BAD_INPUT && is_named_as_elevation(command->input))
+        return FAIL(error, status,
+                    "it is nothing that kerf can view. For elevation data, make a store with 'kerf "
+                    "terrain build'");
+    return status;
 }
 
 int main(int count, char **words)

@@ -62,9 +62,11 @@ bool tri_index_build(const kerf_pose *pose, uint32_t place, tri_range *ranges, s
     }
     tri_corners *tris = count < BVH_LEAF ? memory_allocate(host, count, sizeof *tris) : NULL;
     *index = (tri_index){.count = (uint32_t)count};
-    for (size_t i = 0; tris && i < range_count; i++)
+    if (!tris)
+        return false;
+    for (size_t i = 0; i < range_count; i++)
         fill_range(pose, place, &ranges[i], tris + ranges[i].first);
-    if (tris && bvh_build(host, box_of_tri, tris, index->count, &index->tree))
+    if (bvh_build(host, box_of_tri, tris, index->count, &index->tree))
         index->packets = memory_allocate(host, index->tree.leaves.count, sizeof(tri_packet));
     for (size_t i = 0; index->packets && i < index->tree.leaves.count; i++)
         index->packets[i] = packet_of(tris, &index->tree.leaves.items[i]);

@@ -231,7 +231,7 @@ static void indexed_images_of_any_size_decode_to_their_colours(void **state)
         require(kerf_tex_set_indexed(scene, tex, width, height, indices, colors, color_count));
         require(kerf_tex_decode(scene, tex, 0, rgba));
         for (size_t i = 0; i < width * height * 4; i++)
-            assert_near(rgba[i], colors[indices[i / 4] * 4 + i % 4], 5);
+            require(abs(rgba[i] - colors[indices[i / 4] * 4 + i % 4]) <= 5);
     }
 }
 

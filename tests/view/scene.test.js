@@ -170,6 +170,8 @@ test('an empty scene says so, and a damaged one leaves no picture', () => {
   const missing = join(folder, 'missing.png');
   kerfFails(1, /scene\.niff.*cut off/, 'view', scene, '--shot', missing);
   assert.ok(!existsSync(missing));
+  writeFileSync(join(folder, 'hills.tif'), 'II*\0');
+  kerfFails(1, /kerf terrain build/, 'view', join(folder, 'hills.tif'), '--shot', missing);
   kerfFails(2, /--time/, 'view', sphere, '--time', '-1');
 });
 
