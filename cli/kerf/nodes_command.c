@@ -87,7 +87,12 @@ static kerf_status build_into(nodes_command *self, byte_span input, output_file 
 static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *error)
 {
     const kerf_host *host = &self->terminal.host;
-    if (self->terminal.log_path)
+    const char *log = self->terminal.log_path;
+    if (log && (strcmp(log, self->input) == 0 || (self->output && strcmp(log, self->output) == 0))) {
+        self->terminal.log_path = NULL;
+        return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not %s", log);
+    }
+    if (log)
         TRY(file_append(self->terminal.log_path, "", 0, error));
     input_file input;
     TRY(input_file_open(host, self->input, LARGEST_INPUT, &input, error));

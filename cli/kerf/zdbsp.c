@@ -82,6 +82,7 @@ static void choose_formats(format_flags flags, kerf_nodes_options *options)
                       : flags.extension == 'X' ? KERF_NODES_XNOD
                       : flags.extension        ? KERF_NODES_ZNOD
                                                : KERF_NODES_AUTO;
+    options->udmf_format = flags.extension && flags.extension != 'X' ? KERF_GL_ZGL : KERF_GL_XGL;
     if (flags.gl || flags.gl_only)
         options->gl_format = flags.extension == 'X'   ? KERF_GL_XGL
                              : flags.extension == 'z' ? KERF_GL_ZGL
@@ -131,7 +132,6 @@ int run_as_zdbsp(char **words)
     if (!command.input || !command.output)
         usage_error(&line, "no %s file was given", command.input ? "output" : "input");
     choose_formats(flags, &command.options);
-    command.options.for_binary_maps = true;
     command.terminal.hide_word_error = true;
     return nodes_command_run(&command);
 }

@@ -65,9 +65,9 @@ typedef struct kerf_nodes_options {
     kerf_favour favour;
     uint32_t budget; /**< See kerf_bsp_options. */
     kerf_cpu cpu;
-    /** The formats and `reject` are meant for binary maps alone. A UDMF map gets no REJECT, and ZGL
-     *  if either format is a compressed one, else XGL. */
-    bool for_binary_maps;
+    /** If set, UDMF maps get these nodes and no REJECT, and `format`, `gl_format` and `reject` are
+     *  for binary maps alone. */
+    kerf_gl_format udmf_format;
     bool empty_blockmap;
     bool vanilla_tricks; /**< Allow blockmap packing that only the original engine reads. */
     bool no_effects;     /**< Pass over the line specials and tags that are meant for builders. */
@@ -89,7 +89,7 @@ typedef struct kerf_built_map {
     uint32_t splits; /**< Segs beyond the first of each side of a line. */
     uint32_t subsectors, nodes;
     uint32_t depth;  /**< The most nodes between the root and a subsector. */
-    bool stepped_up; /**< An automatic format had to pass over the most compatible one. */
+    bool stepped_up; /**< It outgrew the most compatible format that `options` allow. */
     double seconds;
 } kerf_built_map;
 

@@ -4,20 +4,18 @@
 
 #include "bsp/tolerance.h"
 
-static float cosine_between(const geometry *self, uint32_t line, uint32_t other)
-{
-    const plane *one = &self->planes[self->line_planes[line]];
-    const plane *two = &self->planes[self->line_planes[other]];
-    return one->a * two->a + one->b * two->b;
-}
-
 /* For an edge that lies along the partition: each of its sides goes to the child that it faces. */
 static inline void share_edge(const geometry *self, edge along, uint32_t line, edge *next[2])
 {
     uint32_t own = self->line_planes[along.line], partition = self->line_planes[line];
-    bool against = cosine_between(self, along.line, line) < 0;
-    /* An edge that is merely near the partition may point far from it, so it stays on offer. */
-    bool spent = along.offer == NO_PLANE || own >> 1 == partition >> 1;
+    const plane *mine = &self->planes[own], *theirs = &self->planes[partition];
+    float cosine = mine->a * theirs->a + mine->b * theirs->b;
+    bool against = cosine < 0;
+    /* An edge that is merely near the partition may point far from it, so it stays on offer. Not so
+     * a stub that is shorter than the tolerance is wide: as a partition it would have nothing beside
+     * it, and so lend its sector to all that it faces. */
+    bool spent = along.offer == NO_PLANE || own >> 1 == partition >> 1 ||
+                 fabsf(cosine) < (float)ALONG_COSINE;
     along.weights = 1 | (uint32_t)self->side_prices[along.line] << PRICE_SHIFT;
     for (unsigned side = 0, sides = along.sides; side < 2; side++) {
         if (!(sides >> side & 1))
@@ -57,7 +55,6 @@ cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set p
     plane partition = self->planes[self->line_planes[line]];
     float above = partition.c + self->on_line, below = partition.c - self->on_line;
     edge *right = parts[KERF_RIGHT].edges, *left = parts[KERF_LEFT].edges;
-    edge *paired_stub = NULL;
     cut_cost cost = {0};
     for (const edge *each = set.edges; each < set.edges + set.count; each++) {
         float start = each->x1 * partition.a + each->y1 * partition.b;
@@ -73,25 +70,12 @@ cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set p
                        &cost);
             right++;
             left++;
-        } else if (fabsf(cosine_between(self, each->line, line)) < (float)ALONG_COSINE) {
-            /* A stub shorter than the tolerance is wide. It faces neither child, but closes one. */
-            bool leans_left = start + end < 2 * partition.c;
-            edge *moved = leans_left ? left++ : right++;
-            *moved = *each;
-            paired_stub = moved->sides == BOTH_SIDES ? moved : paired_stub;
         } else {
             edge *next[2] = {right, left};
             share_edge(self, *each, line, next);
             right = next[KERF_RIGHT];
             left = next[KERF_LEFT];
         }
-    }
-    /* Scoring counts on any two-sided edge within the tolerance to give both children a seg. */
-    if (paired_stub && (right == parts[KERF_RIGHT].edges || left == parts[KERF_LEFT].edges)) {
-        bool left_is_empty = left == parts[KERF_LEFT].edges;
-        edge *next[2] = {left_is_empty ? paired_stub : right++,
-                         left_is_empty ? left++ : paired_stub};
-        share_edge(self, *paired_stub, line, next);
     }
     parts[KERF_RIGHT].count = (uint32_t)(right - parts[KERF_RIGHT].edges);
     parts[KERF_LEFT].count = (uint32_t)(left - parts[KERF_LEFT].edges);

@@ -44,6 +44,7 @@ static kerf_status measure(geometry *self, kerf_error *error)
     if (plan->line_count > MAX_LINES)
         return FAIL(error, KERF_ERROR_LIMIT, "more than the limit of %d lines", MAX_LINES);
     kerf_box bounds = EMPTY_BOX;
+    bool fine = false;
     for (uint32_t i = 0; i < plan->line_count; i++) {
         for (int end = 0; end < 2; end++) {
             uint32_t vertex = plan->lines[i].vertex[end];
@@ -59,12 +60,14 @@ static kerf_status measure(geometry *self, kerf_error *error)
                             place.y, MAX_COORDINATE, MAX_COORDINATE);
             bounds = box_with(bounds, place);
         }
+        double square = point_dot(line_direction(self, i), line_direction(self, i));
+        fine |= (square > 0) & (square < FINE_DETAIL * FINE_DETAIL);
     }
     kerf_point size = point_minus(bounds.most, bounds.least);
     self->bounds = bounds;
     self->centre = point_snapped(box_centre(bounds), 1);
     self->reach = (float)(point_length(size) / 2 + 1);
-    self->on_line = (float)MAX(ON_LINE, MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
+    self->on_line = (float)MAX(fine ? FINEST_ON_LINE : ON_LINE, MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
     return KERF_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "bsp/grazing.h"
 
+#include "bsp/reach.h"
 #include "bsp/tolerance.h"
 
 enum { MOST_ANCESTORS = 100, MOST_CHOICES = 24 };
@@ -57,9 +58,22 @@ static bool cuts_off_stub(const geometry *shape, edge_set set, uint32_t line)
     return nearest < middle - shape->on_line;
 }
 
+static bool is_out_of_reach(const geometry *shape, edge_set set, uint32_t line)
+{
+    kerf_box region = EMPTY_BOX;
+    for (const edge *each = set.edges; each < set.edges + set.count; each++)
+        region = box_with(box_with(region, (kerf_point){each->x1, each->y1}),
+                          (kerf_point){each->x2, each->y2});
+    /* One whole step of the direction is sure to hold a point with whole coordinates. */
+    stretch_of_line safe = safe_origins(point_minus(line_start(shape, line), shape->centre),
+                                        line_direction(shape, line), region);
+    return ceil(safe.first) > safe.last;
+}
+
 static bool should_wait(const geometry *shape, edge_set set, const branch *node, uint32_t line)
 {
-    return grazes(shape, set, node, line) || (shape->closed && cuts_off_stub(shape, set, line));
+    return grazes(shape, set, node, line) || (shape->closed && cuts_off_stub(shape, set, line)) ||
+           (2 * shape->reach > ENGINE_REACH && is_out_of_reach(shape, set, line));
 }
 
 /* Whether no edge has both sides, and none is noticeably behind the side that `line` has here. */

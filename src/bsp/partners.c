@@ -6,7 +6,7 @@
 #include "bsp/point.h"
 #include "bsp/tolerance.h"
 
-enum { MOST_SEGS_AT_A_VERTEX = 4096 };
+enum { MOST_SEGS_AT_A_VERTEX = 256 };
 
 typedef struct seg_links {
     uint32_t subsector, next; /* The next seg of the subsector, or KERF_NONE. */

@@ -11,6 +11,11 @@
  * stay three times the error. */
 #define ON_LINE_PER_UNIT_OF_REACH 0x1p-20
 
+/* A plan with a line shorter than this gets the least tolerance that single precision allows, and no
+ * less than FINEST_ON_LINE, so that its detail is told apart. */
+#define FINE_DETAIL 0.5
+#define FINEST_ON_LINE 0x1p-12
+
 /* An edge within ON_LINE of a partition runs along it only at a smaller angle than this. */
 #define ALONG_COSINE 0.999
 

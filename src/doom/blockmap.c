@@ -35,7 +35,7 @@ static void widen_plan(block_plan *plan, const int32_t place[2])
     }
 }
 
-/* A line of no length or with no side would stop players in open floor, or crash a port. */
+/* A line of no length would stop players in open floor. */
 static bool plan_lines(const level *map, block_plan *plan)
 {
     block_plan made = {.least = {INT32_MAX, INT32_MAX}, .most = {INT32_MIN, INT32_MIN}};
@@ -48,8 +48,7 @@ static bool plan_lines(const level *map, block_plan *plan)
         block_line listed = {
             {(int32_t)from.x, (int32_t)from.y}, {(int32_t)to.x, (int32_t)to.y}, (uint16_t)i};
         int32_t reach = abs(listed.to[0] - listed.from[0]) + listed.to[1] - listed.from[1];
-        if (reach == 0 || (line->effects & EFFECT_NOT_IN_BLOCKMAP) ||
-            (line->sector[0] == KERF_NONE && line->sector[1] == KERF_NONE))
+        if (reach == 0 || (line->effects & EFFECT_NOT_IN_BLOCKMAP))
             continue;
         made.lines.items[made.lines.count++] = listed;
         made.most_entries += (size_t)(reach >> BLOCK_BITS) + 3;

@@ -22,12 +22,12 @@ static kerf_status find_records(const level *self, map_lump kind, size_t size, r
     if (found->count > MAX_MAP_ITEMS)
         return FAIL(error, KERF_ERROR_LIMIT, "%s has %zu entries, past the limit of %d",
                     map_lump_name(kind), found->count, MAX_MAP_ITEMS);
-    /* Engines would pass over the odd bytes, but they mean that every entry may be misread. */
-    if (bytes.size % size)
+    /* Engines pass over odd bytes, but here they mean that every entry may be misread. */
+    if (kind == LUMP_LINEDEFS && bytes.size % size)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
                     map_lump_name(kind), found->count, bytes.size, size,
-                    kind == LUMP_LINEDEFS && !self->hexen_specials &&
+                    !self->hexen_specials &&
                             bytes.size % HEXEN_LINEDEF_SIZE == 0
                         ? ". A map in Hexen's format needs a BEHAVIOR lump."
                         : "");

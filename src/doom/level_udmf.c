@@ -65,11 +65,12 @@ static kerf_status read_line(level *self, const udmf_reader *reader, kerf_error 
                            : UDMF_IS(field->key, "v2")        ? &to
                            : UDMF_IS(field->key, "sidefront") ? &front
                            : UDMF_IS(field->key, "sideback")  ? &back
-                           : UDMF_IS(field->key, "special")   ? &line.special
                                                               : NULL;
         if (integer)
             TRY(udmf_integer(reader, field, integer, error));
-        else if (UDMF_IS(field->key, "arg0")) /* Some ports allow a script's name here. */
+        else if (UDMF_IS(field->key, "special")) /* The tree can do without these two. */
+            udmf_integer(reader, field, &line.special, NULL);
+        else if (UDMF_IS(field->key, "arg0"))
             udmf_integer(reader, field, &line.tag, NULL);
         else if (UDMF_IS(field->key, "twosided"))
             line.flags = UDMF_IS(field->value, "true") ? LINE_FLAG_TWO_SIDED : 0;
@@ -105,9 +106,9 @@ static kerf_status read_thing(level *self, const udmf_reader *reader, kerf_error
     for (size_t i = 0; i < reader->fields.count; i++) {
         const udmf_field *field = &reader->fields.items[i];
         if (UDMF_IS(field->key, "type"))
-            TRY(udmf_integer(reader, field, &thing.type, error));
+            udmf_integer(reader, field, &thing.type, NULL);
         else if (UDMF_IS(field->key, "angle"))
-            TRY(udmf_number(reader, field, &angle, error));
+            udmf_number(reader, field, &angle, NULL);
         else
             TRY(read_place(reader, field, &thing.place, error));
     }

@@ -5,6 +5,7 @@
 #include "doom/map_nodes.h"
 #include "doom/reject.h"
 #include "doom/review.h"
+#include "doom/tree_read.h"
 
 static void *lend_memory(void *user, void *block, size_t size)
 {
@@ -79,7 +80,9 @@ static kerf_status build_blockmap(map_job *self, const level *map)
     blockmap_wishes wishes = {.search = options->effort == KERF_EFFORT_BEST,
                               .vanilla_tricks = options->vanilla_tricks,
                               .for_ports = self->needs_port};
-    return blockmap_build(map, wishes, out, &self->error);
+    TRY(blockmap_build(map, wishes, out, &self->error));
+    self->figures.stepped_up |= out->size == 0 && !self->needs_port;
+    return KERF_OK;
 }
 
 static void tell_of_removals(map_job *self)
@@ -109,6 +112,8 @@ static kerf_status build_parts(map_job *self, level *map)
     begin_stage(self, parts & KERF_PART_NODES ? tree_share : 0);
     if (parts & KERF_PART_NODES)
         TRY(map_nodes_build(self, map));
+    else if (!tree_find_stored(map->map, (stored_tree[MAX_STORED_TREES]){{0}}))
+        host_report(&self->host, KERF_NOTICE, "it has no nodes, and none were asked for");
     begin_stage(self, 0);
     if (parts & KERF_PART_BLOCKMAP)
         TRY(build_blockmap(self, map));

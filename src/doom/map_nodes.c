@@ -60,14 +60,14 @@ static void step_up(map_job *job, const char *from, const char *to, excess found
 
 static kerf_status choose_udmf_formats(map_job *job, formats *chosen)
 {
-    bool compressed = chosen->ordinary == KERF_NODES_ZNOD || chosen->gl == KERF_GL_ZGL;
+    if (job->run->options.udmf_format)
+        *chosen = (formats){KERF_NODES_NONE, job->run->options.udmf_format};
     bool ordinary = chosen->ordinary != KERF_NODES_AUTO && chosen->ordinary != KERF_NODES_NONE;
-    if (!job->run->options.for_binary_maps &&
-        (ordinary || (chosen->gl && !is_extended(chosen->gl))))
+    if (ordinary || (chosen->gl && !is_extended(chosen->gl)))
         return FAIL(&job->error, KERF_ERROR_LIMIT,
                     "%s nodes cannot hold a UDMF map. Use xgl or zgl.",
                     ordinary ? NODE_FORMAT_NAMES[chosen->ordinary] : GL_FORMAT_NAMES[chosen->gl]);
-    *chosen = (formats){KERF_NODES_NONE, compressed ? KERF_GL_ZGL : KERF_GL_XGL};
+    *chosen = (formats){KERF_NODES_NONE, chosen->gl ? chosen->gl : KERF_GL_XGL};
     return KERF_OK;
 }
 
@@ -206,6 +206,12 @@ static kerf_status store_tree(map_job *job, const level *map, const kerf_bsp *tr
 {
     bool text = map->map->format == MAP_UDMF;
     clear_old_nodes(job, text);
+    const kerf_node *vast = find_node_out_of_reach(tree);
+    if (vast)
+        host_report(&job->host, KERF_WARNING,
+                    "%s, has to divide an area that reaches over 32,767 units from it, where engines "
+                    "misplace things. Draw a level line across that area.",
+                    level_line_label(map, vast->line).text);
     if (chosen.ordinary != KERF_NODES_NONE) {
         TRY(store_ordinary(job, map, tree, &chosen.ordinary));
     } else {

@@ -25,15 +25,23 @@ static bool has_thing(const level *map, int32_t type)
     return false;
 }
 
+static bool is_hexen_spot(int32_t type)
+{
+    return type > HEXEN_ANCHOR && type <= HEXEN_ANCHOR + 2;
+}
+
 static bool uses_hexen_numbers(const level *map)
 {
     if (has_thing(map, HEXEN_ANCHOR))
         return true;
-    bool has_polyobject = false;
+    bool has_polyobject = false, all_numbered = true;
     for (size_t i = 0; i < map->lines.count; i++)
         has_polyobject |= map->lines.items[i].special == POLYOBJ_START_LINE ||
                           map->lines.items[i].special == POLYOBJ_EXPLICIT_LINE;
-    return has_polyobject && !has_thing(map, ZDOOM_ANCHOR);
+    /* A monster faces a point of the compass; a spot's angle is its polyobject's number. */
+    for (size_t i = 0; i < map->things.count; i++)
+        all_numbered &= !is_hexen_spot(map->things.items[i].type) || map->things.items[i].angle % 45;
+    return (has_polyobject || all_numbered) && !has_thing(map, ZDOOM_ANCHOR);
 }
 
 /* Sides are numbered 2 * line + side here. `walls` gets the nearest to the west, east, south and
@@ -139,7 +147,7 @@ kerf_status polyobjects_find(const level *map, polyobject_zones *found, kerf_err
     side_links links = {0};
     for (uint32_t i = 0; enough && i < map->things.count && found->zones.count < MOST_SPOTS; i++) {
         int32_t type = map->things.items[i].type;
-        if ((hexen && type > HEXEN_ANCHOR && type <= HEXEN_ANCHOR + 2) ||
+        if ((hexen && is_hexen_spot(type)) ||
             (type > ZDOOM_ANCHOR && type <= ZDOOM_ANCHOR + 3))
             enough = (links.first || link_sides(map, &links)) && add_zone(map, &links, i, found);
     }

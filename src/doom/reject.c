@@ -147,7 +147,7 @@ kerf_status reject_build(map_job *job, const level *map)
 {
     const kerf_nodes_options *options = &job->run->options;
     if (map->map->format == MAP_UDMF &&
-        (options->reject == KERF_REJECT_AUTO || options->for_binary_maps)) {
+        (options->reject == KERF_REJECT_AUTO || options->udmf_format)) {
         job->lumps[LUMP_REJECT].fate = FATE_REMOVED;
         return KERF_OK;
     }

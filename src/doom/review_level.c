@@ -31,7 +31,7 @@ static void review_line(const level *map, uint32_t number, message_tally *tally)
     if (point_equal(line_end(map, line, 0), line_end(map, line, 1)))
         fault = "has zero length, so it gets no seg. Delete it.";
     else if (!front && !back)
-        fault = "has no sidedef, so it gets no seg. Delete it.";
+        fault = "has no sidedef, so it gets no seg, and engines crash or take it for a wall. Delete it.";
     else if (!front)
         fault = "has a back side only, which crashes some engines. Flip it.";
     else if (!back && line->flags & LINE_FLAG_TWO_SIDED)
@@ -111,6 +111,21 @@ static uint64_t place_hash(kerf_point place)
     return mix_bits(double_to_bits(place.x + 0.0) + 3 * (double_to_bits(place.y + 0.0) >> 16));
 }
 
+/* A damaged side is reported once, and not again as the gap that it leaves at these vertices. */
+static bool *find_damaged_ends(const level *map)
+{
+    bool *damaged = memory_zeroed(map->host, map->vertices.count, sizeof *damaged);
+    for (size_t i = 0; damaged && i < 2 * map->lines.count; i++) {
+        const level_line *line = &map->lines.items[i / 2];
+        uint32_t side = line->side[i % 2];
+        if (side == KERF_NONE ? i % 2 == KERF_RIGHT
+                              : side >= map->side_sectors.count ||
+                                    map->side_sectors.items[side] >= map->sector_count)
+            damaged[line->vertex[0]] = damaged[line->vertex[1]] = true;
+    }
+    return damaged;
+}
+
 /* Round a closed sector, every place is left as often as it is reached; so the hashes cancel. */
 static kerf_status review_closure(const level *map, kerf_error *error)
 {
@@ -128,22 +143,12 @@ static kerf_status review_closure(const level *map, kerf_error *error)
     bool any = false;
     for (uint32_t i = 0; i < map->sector_count; i++)
         any |= sums[i] != 0;
-    for (size_t i = 0; any && i < 2 * map->lines.count; i++) {
-        const level_line *line = &map->lines.items[i / 2];
-        /* A side that is reported already must not be again, as the gap that it leaves. */
-        if (line->sector[i % 2] == KERF_NONE)
-            any = line->side[i % 2] == KERF_NONE;
-        else if (map->side_sectors.items[line->side[i % 2]] >= map->sector_count)
-            any = false;
-        else if (line->side[KERF_RIGHT] == KERF_NONE)
-            sums[line->sector[i % 2]] = 0;
-    }
     ARRAY(loose_end) ends = {0};
-    bool enough = true;
+    bool *excused = any ? find_damaged_ends(map) : NULL, enough = !any || excused;
     for (uint32_t i = 0; any && enough && i < 4 * map->lines.count; i++) {
         const level_line *line = &map->lines.items[i / 4];
         int side = (int)(i / 2 % 2), end = (int)(i % 2);
-        if (line->sector[side] != KERF_NONE && sums[line->sector[side]])
+        if (line->sector[side] != KERF_NONE && sums[line->sector[side]] && !excused[line->vertex[end]])
             enough = ARRAY_PUSH(map->host, &ends,
                                 (loose_end){line->sector[side], i / 4, line_end(map, line, end),
                                             end == side ? -1 : 1});
@@ -151,6 +156,7 @@ static kerf_status review_closure(const level *map, kerf_error *error)
     if (enough && ends.count)
         report_gaps(map, ends.items, ends.count);
     ARRAY_FREE(map->host, &ends);
+    memory_free(map->host, excused);
     memory_free(map->host, sums);
     return enough ? KERF_OK : FAIL_NO_MEMORY(error);
 }
@@ -219,8 +225,19 @@ static kerf_status review_vertices(const level *map, kerf_error *error)
     return enough ? KERF_OK : FAIL_NO_MEMORY(error);
 }
 
+static void review_size(const level *map, map_lump kind, size_t record_size)
+{
+    size_t size = map_bytes(map->map, kind).size;
+    if (map->map->format != MAP_UDMF && size % record_size)
+        host_report(map->host, KERF_WARNING, "%s entry %zu is cut short, so it is passed over",
+                    map_lump_name(kind), size / record_size);
+}
+
 kerf_status review_level(const level *map, kerf_error *error)
 {
+    review_size(map, LUMP_SIDEDEFS, SIDEDEF_SIZE);
+    review_size(map, LUMP_VERTEXES, VERTEX_SIZE);
+    review_size(map, LUMP_SECTORS, SECTOR_SIZE);
     message_tally tally = {map->host, KERF_WARNING, "damaged linedefs"};
     for (uint32_t i = 0; i < map->lines.count; i++)
         review_line(map, i, &tally);

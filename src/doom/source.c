@@ -47,6 +47,8 @@ static kerf_status list_member(source *self, size_t index, uint64_t *total, kerf
     }
     if (status != KERF_OK)
         error_prefix(error, "%s", path);
+    else if (text_ends_with_caseless(path, ".wad") && !strstr(path, "__MACOSX/"))
+        host_report(self->host, KERF_WARNING, "%s is not a WAD, so it is left as it is", path);
     memory_free(self->host, path);
     return status;
 }
@@ -63,7 +65,10 @@ static kerf_status open_archive(source *self, byte_span file, kerf_error *error)
         kerf_status status = zip_unpack(member, (size_t)member->size, &each->unpacked, error);
         if (status == KERF_OK)
             status = wad_open(self->host, buffer_span(&each->unpacked), &each->wad, error);
-        if (status != KERF_OK) {
+        /* A text may well start with those four letters, as a port's IWADINFO does. */
+        if (status == KERF_ERROR_BAD_INPUT && !text_ends_with_caseless(each->path, ".wad")) {
+            wad_close(&each->wad);
+        } else if (status != KERF_OK) {
             error_prefix(error, "%s", each->path);
             return status;
         }

@@ -24,6 +24,9 @@ void write_vertices(const kerf_point *vertices, size_t count, size_t coordinate_
 
 void write_nodes(const kerf_bsp *tree, node_layout layout, buffer *out);
 
+/* One whose partition engines cannot follow across its whole region, or NULL; see bsp/reach.h. */
+const kerf_node *find_node_out_of_reach(const kerf_bsp *tree);
+
 /* Whether 16-bit numbers give every partition exactly. */
 bool partitions_are_whole(const kerf_bsp *tree);
 

@@ -2,7 +2,7 @@
  */
 #include "doom/tree_write.h"
 
-#include "bsp/point.h"
+#include "bsp/reach.h"
 
 #include <stdlib.h>
 
@@ -67,24 +67,40 @@ static partition fit_direction(partition line, int64_t steps)
     return (partition){line.x, line.y, line.dx * times, line.dy * times};
 }
 
-/* Engines subtract the origin from a place in 16.16, which wraps at 32,768 units. Where the node
- * reaches that far, this moves the origin to the whole point near the node's
- * middle that lies best on the line. */
+static stretch_of_line origins_for(const kerf_node *node)
+{
+    return safe_origins(node->origin, node->direction, box_joined(node->box[0], node->box[1]));
+}
+
+static bool is_vast(const kerf_node *node)
+{
+    kerf_box box = box_with(box_joined(node->box[0], node->box[1]), node->origin);
+    return MAX(box.most.x - box.least.x, box.most.y - box.least.y) > ENGINE_REACH;
+}
+
+const kerf_node *find_node_out_of_reach(const kerf_bsp *tree)
+{
+    for (uint32_t i = tree->node_count; i-- > 0 && is_vast(&tree->nodes[tree->node_count - 1]);) {
+        stretch_of_line safe = origins_for(&tree->nodes[i]);
+        if (safe.first > safe.last)
+            return &tree->nodes[i];
+    }
+    return NULL;
+}
+
+/* Where a node reaches too far from its line's start, moves the origin to the whole point within
+ * reach that lies best on the line. */
 static partition centre_origin(partition line, const kerf_node *node, int64_t steps)
 {
-    kerf_box box = box_joined(node->box[0], node->box[1]);
-    kerf_point above = point_minus(box.most, node->origin);
-    kerf_point below = point_minus(node->origin, box.least);
-    if (MAX(MAX(above.x, above.y), MAX(below.x, below.y)) < LONGEST)
+    stretch_of_line safe = is_vast(node) ? origins_for(node) : (stretch_of_line){0, 0};
+    if (safe.first <= 0 && safe.last >= 0)
         return line;
-    kerf_point size = point_minus(box.most, box.least), start = {(double)line.x, (double)line.y};
-    kerf_point step =
-        point_scaled((kerf_point){(double)line.dx, (double)line.dy}, 1 / (double)length_of(line));
-    kerf_point offset = point_minus(point_scaled(box_centre(box), (double)steps), start);
-    double middle = nearest_whole(point_dot(offset, step) / point_dot(step, step)),
-           least = INFINITY;
-    int leeway = (int)MAX(LONGEST - MAX(size.x, size.y) / 2, LEAST_LENGTH);
-    for (int i = 0; i < 2 * leeway && least > 1e-6; i++) {
+    double length = (double)length_of(line), least = INFINITY;
+    kerf_point start = {(double)line.x, (double)line.y};
+    kerf_point step = {(double)line.dx / length, (double)line.dy / length};
+    double middle = nearest_whole((safe.first + safe.last) / 2 * length);
+    int count = (int)MAX(MIN((safe.last - safe.first) * length, UINT16_MAX), LEAST_LENGTH);
+    for (int i = 0; i < count && least > 1e-6; i++) {
         int from_middle = i % 2 ? -(i + 1) / 2 : i / 2;
         kerf_point exact = point_step(start, step, middle + from_middle);
         kerf_point whole = point_snapped(exact, 1);

@@ -296,9 +296,9 @@ kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int
     if (parse_plain_integer(field->value, integer))
         return KERF_OK;
     double number;
-    if (!parse_number(field->value, true, &number) || fabs(number) > INT32_MAX ||
-        number != (int32_t)number)
-        return bad_value(reader, field, "a whole number of at most 31 bits", error);
-    *integer = (int32_t)number;
+    if (!parse_number(field->value, true, &number) || number < INT32_MIN || number > UINT32_MAX ||
+        number != (double)(int64_t)number)
+        return bad_value(reader, field, "a whole number of at most 32 bits", error);
+    *integer = (int32_t)(uint32_t)(int64_t)number; /* Some tools write -1 as unsigned. */
     return KERF_OK;
 }

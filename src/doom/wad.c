@@ -84,7 +84,7 @@ static kerf_status gather_udmf(const wad *self, wad_map *map, kerf_error *error)
     map->format = MAP_UDMF;
     for (map->end = map->marker + 1; map->end < self->lumps + self->lump_count; map->end++) {
         map_lump kind = kind_of(self, map->end);
-        if (kind == LUMP_TEXTMAP && map->lumps[kind])
+        if (kind == LUMP_LINEDEFS || (kind == LUMP_TEXTMAP && map->lumps[kind]))
             break;
         if (kind < MAP_LUMP_KINDS && !map->lumps[kind])
             map->lumps[kind] = map->end;
@@ -104,7 +104,8 @@ static void gather_binary(const wad *self, wad_map *map)
             break;
         /* A map may be named like a map's lump. */
         map_lump next = kind_of(self, map->end + 1);
-        if (next == LUMP_TEXTMAP || next == LUMP_THINGS)
+        bool needed = kind <= LUMP_VERTEXES || kind == LUMP_SECTORS;
+        if (next == LUMP_TEXTMAP || (next == LUMP_THINGS && !needed))
             break;
         map->lumps[kind] = map->end;
     }

@@ -1,5 +1,6 @@
 #include "doom/wad_write.h"
 
+#include "base/random.h"
 #include "doom/limits.h"
 
 #include <stdio.h>
@@ -14,12 +15,28 @@ static void add_bytes(wad_layout *self, byte_span bytes)
     self->size += MIN(bytes.size, SIZE_MAX - self->size);
 }
 
+/* Packed WADs let equal lumps share their bytes, and so does the new file. */
+static size_t place_bytes(wad_layout *self, byte_span bytes)
+{
+    size_t offset = self->size, slot = (size_t)mix_bits((uintptr_t)bytes.data + ((uint64_t)bytes.size << 32));
+    for (; bytes.size; slot++) {
+        file_piece *known = &self->placed[slot % self->slot_count];
+        if (known->bytes.data == bytes.data && known->bytes.size == bytes.size)
+            return known->offset;
+        if (!known->bytes.size) {
+            *known = (file_piece){offset, bytes};
+            break;
+        }
+    }
+    add_bytes(self, bytes);
+    return offset;
+}
+
 static void add_lump(wad_layout *self, const void *name, byte_span bytes)
 {
-    buffer_u32le(&self->directory, (uint32_t)self->size);
+    buffer_u32le(&self->directory, (uint32_t)place_bytes(self, bytes));
     buffer_u32le(&self->directory, (uint32_t)bytes.size);
     buffer_put(&self->directory, name, LUMP_NAME_SIZE);
-    add_bytes(self, bytes);
 }
 
 /* With `required`, a lump that the map lacks is added empty, since engines find them by counting.
@@ -97,8 +114,12 @@ kerf_status wad_lay_out(const wad *old, const map_job *jobs, size_t job_count, w
 {
     *self = (wad_layout){.host = old->host, .directory = {.host = old->host}};
     bool *stale = memory_zeroed(old->host, old->lump_count, sizeof *stale);
-    if (!stale)
+    self->slot_count = 2 * (old->lump_count + job_count * MAP_LUMP_KINDS);
+    self->placed = memory_zeroed(old->host, self->slot_count, sizeof *self->placed);
+    if (!stale || !self->placed) {
+        memory_free(old->host, stale);
         return FAIL_NO_MEMORY(error);
+    }
     add_bytes(self, (byte_span){self->header, WAD_HEADER_SIZE});
     const map_job *job = jobs;
     for (const lump *entry = old->lumps; entry < old->lumps + old->lump_count;) {
@@ -130,6 +151,7 @@ void wad_layout_free(wad_layout *self)
     if (!self->host)
         return;
     ARRAY_FREE(self->host, &self->pieces);
+    memory_free(self->host, self->placed);
     buffer_free(&self->directory);
 }
 

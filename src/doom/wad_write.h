@@ -17,6 +17,8 @@ typedef struct wad_layout {
     size_t size;
     uint8_t header[WAD_HEADER_SIZE];
     buffer directory;
+    file_piece *placed; /* The lumps so far, by the hash of where their bytes came from. */
+    size_t slot_count;
 } wad_layout;
 
 /* `jobs` are those of this WAD's maps that were built, in order. Free the layout even on failure.

@@ -194,7 +194,7 @@ static void lines_that_must_not_block_are_left_out(void **state)
     rebuilt built = {BLOCKMAP_ONLY};
     assert_ok(rebuild_sketch(&built, &map, SKETCH_DOOM), &built.error);
     for (size_t line = 0; line < map.lines.count; line++)
-        assert_int_equal(is_listed(&built, 0, line), line < 4 || line == 6);
+        assert_int_equal(is_listed(&built, 0, line), line < 4 || line == 5 || line == 6);
     assert_int_equal(word_at(&built, 2), 3); /* As far as the thing, but not the tagged line. */
     rebuilt_free(&built);
     sketch_free(&map);

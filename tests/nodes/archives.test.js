@@ -10,7 +10,7 @@ const cwd = scratchFolder();
 mkdirSync(join(cwd, 'maps'));
 makeMap('udmf', 300, join(cwd, 'maps/château.WAD'));
 makeMap('doom', 300, join(cwd, 'maps/no-extension'));
-writeFileSync(join(cwd, 'mapinfo.txt'), 'map MAP01 "Entryway" {}\n'.repeat(50));
+writeFileSync(join(cwd, 'mapinfo.txt'), 'IWAD { Name = "Entryway" }\n'.repeat(50));
 
 function archive(command) {
   const path = newPath();

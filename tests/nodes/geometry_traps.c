@@ -119,6 +119,36 @@ static void vertices_that_nearly_coincide_block_nothing_and_are_named(void **sta
     assert_int_equal(self->built.host.warnings, 1);
 }
 
+static void detail_near_the_tolerance_misplaces_nothing(void **state)
+{
+    workbench *self = *state;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        uint64_t random = seed;
+        double spread = exp2(random_between(&random, -9, -2));
+        kerf_point kerb[] = {{100, 10}, {100, 30}, {500, 30}, {500, 30}, {500, 30}, {600, 10}};
+        for (int i = 0; i < 3; i++)
+            kerb[2 + i] = AT(500 + spread * i, 30 + random_between(&random, -spread, spread));
+        sketch_free(&self->map);
+        sketch_box(&self->map, 0, 0, 1000, 128, 0, SOLID);
+        sketch_loop(&self->map, kerb, COUNT_OF(kerb), 1, 0);
+        sketch_turn(&self->map, seed % 2 ? random_between(&random, 0, 360) : 0, AT(0, 0));
+        build(self, SKETCH_UDMF);
+        assert_located_rightly(&self->built, &self->map, 0.5);
+    }
+}
+
+static void vast_maps_take_partitions_that_engines_can_follow(void **state)
+{
+    workbench *self = *state;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        sketch_free(&self->map);
+        sketch_random(&self->map, seed, 10, 5500, 2);
+        build(self, SKETCH_DOOM);
+        assert_int_equal(self->built.host.warnings, 0);
+        assert_located_rightly(&self->built, &self->map, 0.05);
+    }
+}
+
 static void a_self_referencing_sector_stays_where_it_was_drawn(void **state)
 {
     workbench *self = *state;
@@ -178,7 +208,7 @@ static void the_room_of_a_polyobject_is_one_subsector(void **state)
     const int spots[] = {3001, 3002, 9301, 9302, 9303};
     for (size_t i = 0; i < 2 * COUNT_OF(spots); i++) {
         self->map.things.items[0].type = spots[i / 2];
-        self->map.things.items[1].type = spots[i / 2] / 100 * 100;
+        self->map.things.items[1].type = i % 3 ? spots[i / 2] / 100 * 100 : 1;
         build(self, i % 2 ? SKETCH_UDMF : SKETCH_HEXEN);
         require(door_is_whole(self));
         assert_int_equal(self->built.host.warnings, 0);
@@ -266,6 +296,8 @@ int main(void)
         TEST(a_step_is_not_split_between_whole_points_if_that_can_be_helped),
         TEST(a_fractional_fan_far_from_the_origin_closes),
         TEST(vertices_that_nearly_coincide_block_nothing_and_are_named),
+        TEST(detail_near_the_tolerance_misplaces_nothing),
+        TEST(vast_maps_take_partitions_that_engines_can_follow),
         TEST(a_self_referencing_sector_stays_where_it_was_drawn),
         TEST(an_unclosed_sector_builds_and_is_named),
         TEST(the_room_of_a_polyobject_is_one_subsector),

@@ -53,6 +53,21 @@ static void other_lumps_keep_their_place_and_old_gl_nodes_go(void **state)
     assert_memory_equal(wad_find(&self->built.wad, "GL_LOGO")->bytes.data, "picture", 7);
 }
 
+static void lumps_that_share_their_bytes_still_do(void **state)
+{
+    workbench *self = *state;
+    sketch_i_room(&self->map);
+    wad_draft draft;
+    wad_draft_open(&draft);
+    wad_draft_lump(&draft, "FIRST", "shared", 6);
+    wad_draft_lump(&draft, "SECOND", "", 0);
+    memcpy(draft.directory.data + WAD_ENTRY_SIZE, draft.directory.data, 8);
+    wad_draft_map(&draft, "MAP01", &self->map, SKETCH_DOOM);
+    assert_ok(build_draft(self, &draft), &self->built.error);
+    assert_ptr_equal(self->built.wad.lumps[0].bytes.data, self->built.wad.lumps[1].bytes.data);
+    assert_same(self->built.wad.lumps[1].bytes, (byte_span){(const uint8_t *)"shared", 6});
+}
+
 static void reject_is_full_size_and_a_table_with_effects_is_kept(void **state)
 {
     workbench *self = *state;
@@ -290,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(one_room_with_no_things_is_one_subsector_and_no_node),
         TEST(other_lumps_keep_their_place_and_old_gl_nodes_go),
+        TEST(lumps_that_share_their_bytes_still_do),
         TEST(reject_is_full_size_and_a_table_with_effects_is_kept),
         TEST(only_leaves_the_other_built_lumps_alone),
         TEST(auto_steps_up_only_when_it_must_and_a_named_format_never),

@@ -37,6 +37,7 @@ static void every_spelling_gives_the_same_vertex_and_keeps_its_bytes(void **stat
         "\xEF\xBB\xBFNameSpace = \"ZDoom\";\r\nVERTEX\r\n{\r\n\tX = 256.000;\r\n\tY = "
         "-.5;\r\n}\r\n",
         "vertex // x = 1;\r{ /* y = 2; } */ x /**/ = /***/ 0x100 ; y = -5e-1; }",
+        "thing { type = \"Imp\"; angle = nan; } vertex { x = 256; y = -0.5; }",
         "vertex { y = -0.5E0; x = +2.56e+2; comment = \"} \\\" // /* x = 3;\"; }",
         "version = 3; mystery { x = 9; inner { y = 8; } } vertex { x = 1; x = 256.; y = -0.5; z = "
         "true; };",

@@ -1,0 +1,33 @@
+/* Engines subtract a partition's origin from a place in 16.16, which wraps at 32,768 units. In a
+ * region wider than that, only some points can serve as an origin, and a line may pass through none. */
+#ifndef KERF_BSP_REACH_H
+#define KERF_BSP_REACH_H
+
+#include "bsp/point.h"
+
+enum { ENGINE_REACH = 32767 };
+
+/* Multiples of a line's direction. It is empty if `first` is past `last`. */
+typedef struct stretch_of_line {
+    double first, last;
+} stretch_of_line;
+
+/* The points of a line from which all of `region` is within reach. */
+static inline stretch_of_line safe_origins(kerf_point origin, kerf_point direction, kerf_box region)
+{
+    const double from[] = {origin.x, origin.y}, along[] = {direction.x, direction.y};
+    const double low[] = {region.most.x - ENGINE_REACH, region.most.y - ENGINE_REACH};
+    const double high[] = {region.least.x + ENGINE_REACH, region.least.y + ENGINE_REACH};
+    stretch_of_line safe = {-INFINITY, INFINITY};
+    for (int axis = 0; axis < 2; axis++) {
+        if (along[axis] == 0) /* Engines compare against a level partition, and do not subtract. */
+            continue;
+        double enters = (low[axis] - from[axis]) / along[axis];
+        double leaves = (high[axis] - from[axis]) / along[axis];
+        safe.first = MAX(safe.first, MIN(enters, leaves));
+        safe.last = MIN(safe.last, MAX(enters, leaves));
+    }
+    return safe;
+}
+
+#endif
