@@ -2,19 +2,26 @@
 #include "commands.h"
 
 #include <stdlib.h>
+#include <wchar.h>
 #include <windows.h>
 
 int wmain(int count, wchar_t **wide);
 
 int wmain(int count, wchar_t **wide)
 {
-    char **words = calloc((size_t)count + 1, sizeof *words);
-    for (int i = 0; words && i < count; i++) {
-        int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
-        words[i] = calloc((size_t)size + 1, 1);
-        if (!words[i])
-            return EXIT_FAILURE;
-        WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, words[i], size, NULL, NULL);
+    size_t size = 0;
+    for (int i = 0; i < count; i++)
+        size += 3 * wcslen(wide[i]) + 1;
+    /* The pointers, and then their text. */
+    char **words = calloc(1, ((size_t)count + 1) * sizeof *words + size);
+    if (!words)
+        return EXIT_FAILURE;
+    char *text = (char *)(words + count + 1), *end = text + size;
+    for (int i = 0; i < count; i++) {
+        words[i] = text;
+        text += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, text, (int)(end - text), NULL, NULL);
     }
-    return words ? run_kerf(count, words) : EXIT_FAILURE;
+    int code = run_kerf(count, words);
+    free(words);
+    return code;
 }

@@ -88,7 +88,8 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
 {
     const kerf_host *host = &self->terminal.host;
     const char *log = self->terminal.log_path;
-    if (log && (strcmp(log, self->input) == 0 || (self->output && strcmp(log, self->output) == 0))) {
+    if (log &&
+        (strcmp(log, self->input) == 0 || (self->output && strcmp(log, self->output) == 0))) {
         self->terminal.log_path = NULL;
         return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not %s", log);
     }

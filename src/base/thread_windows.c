@@ -1,12 +1,11 @@
 #include "base/thread.h"
 
-#include <process.h>
 #include <windows.h>
 
 /* Reserved, not committed; the default of one megabyte is an eighth of what Linux gives. */
 enum { STACK_SIZE = 8 << 20 };
 
-static unsigned __stdcall thread_main(void *self)
+static DWORD WINAPI thread_main(void *self)
 {
     const thread *started = self;
     started->run(started->argument);
@@ -17,8 +16,8 @@ bool thread_start(thread *self, void (*run)(void *argument), void *argument)
 {
     self->run = run;
     self->argument = argument;
-    self->handle = (void *)_beginthreadex(NULL, STACK_SIZE, thread_main, self,
-                                          STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    self->handle =
+        CreateThread(NULL, STACK_SIZE, thread_main, self, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return self->handle;
 }
 

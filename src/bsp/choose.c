@@ -160,7 +160,7 @@ uint32_t rank_partitions(chooser *self, const policy *rules, edge_set set, zone_
     if (set.count == 1 && set.edges->sides != BOTH_SIDES)
         return 0;
     ranking state = {self, rules, weights_for(rules, set.count), set, zones, ranked, 0, wanted};
-    uint32_t sample = rules->sample;
+    uint32_t sample = MAX(rules->sample, 1);
     uint32_t stride = set.count <= sample ? 1 : 1 + (set.count - 1) / sample;
     uint32_t tried = try_edges(&state, stride, sample);
     if (tried == sample && set.count > tried) {

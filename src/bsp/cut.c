@@ -12,8 +12,8 @@ static inline void share_edge(const geometry *self, edge along, uint32_t line, e
     float cosine = mine->a * theirs->a + mine->b * theirs->b;
     bool against = cosine < 0;
     /* An edge that is merely near the partition may point far from it, so it stays on offer. Not so
-     * a stub that is shorter than the tolerance is wide: as a partition it would have nothing beside
-     * it, and so lend its sector to all that it faces. */
+     * a stub that is shorter than the tolerance is wide: as a partition it would have nothing
+     * beside it, and so lend its sector to all that it faces. */
     bool spent = along.offer == NO_PLANE || own >> 1 == partition >> 1 ||
                  fabsf(cosine) < (float)ALONG_COSINE;
     along.weights = 1 | (uint32_t)self->side_prices[along.line] << PRICE_SHIFT;

@@ -67,7 +67,8 @@ static kerf_status measure(geometry *self, kerf_error *error)
     self->bounds = bounds;
     self->centre = point_snapped(box_centre(bounds), 1);
     self->reach = (float)(point_length(size) / 2 + 1);
-    self->on_line = (float)MAX(fine ? FINEST_ON_LINE : ON_LINE, MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
+    self->on_line = (float)MAX(fine ? FINEST_ON_LINE : ON_LINE,
+                               MAX(size.x, size.y) / 2 * ON_LINE_PER_UNIT_OF_REACH);
     return KERF_OK;
 }
 

@@ -141,13 +141,16 @@ static bool fill_draft(flattener *self, const branch *root, branch_totals totals
     tree_draft *draft = &self->draft;
     size_t vertices = shape->plan.vertex_count;
     size_t closing_segs = shape->closed ? 2 * totals.leaves : 0; /* A guess, to save growing. */
-    if (!ARRAY_RESERVE(shape->host, &draft->vertices, vertices + totals.leaves / 2 + 1) ||
+    draft->vertices.capacity = vertices + totals.leaves / 2;
+    draft->vertices.items =
+        memory_allocate(shape->host, draft->vertices.capacity, sizeof(kerf_point));
+    if (!draft->vertices.items ||
         !ARRAY_RESERVE(shape->host, &draft->segs, totals.edges + closing_segs) ||
         !ARRAY_RESERVE(shape->host, &draft->subsectors, totals.leaves) ||
         !ARRAY_RESERVE(shape->host, &draft->nodes, totals.leaves))
         return false;
-    memcpy(draft->vertices.items, shape->plan.vertices, vertices * sizeof(kerf_point));
-    draft->vertices.count = vertices;
+    for (; draft->vertices.count < vertices; draft->vertices.count++)
+        draft->vertices.items[draft->vertices.count] = shape->plan.vertices[draft->vertices.count];
     if (!shape->closed)
         return walk(self, root, (cell){0});
     cell everything;

@@ -2,7 +2,8 @@
  * Walls that cross it leave no piece in it, so it would carry one sector through all the others on
  * its way. Such a partition therefore waits until nothing else divides its set; by then the needle
  * is short, and lies within one area. In a closed tree, one that grazes a vertex waits too: the
- * stub that it would cut off is too short to say which side of a later partition it is on. And so does one that engines could not follow across a vast set; see reach.h. */
+ * stub that it would cut off is too short to say which side of a later partition it is on. And so
+ * does one that engines could not follow across a vast set; see reach.h. */
 #ifndef KERF_BSP_GRAZING_H
 #define KERF_BSP_GRAZING_H
 

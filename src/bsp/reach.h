@@ -1,5 +1,6 @@
 /* Engines subtract a partition's origin from a place in 16.16, which wraps at 32,768 units. In a
- * region wider than that, only some points can serve as an origin, and a line may pass through none. */
+ * region wider than that, only some points can serve as an origin, and a line may pass through
+ * none. */
 #ifndef KERF_BSP_REACH_H
 #define KERF_BSP_REACH_H
 

@@ -109,7 +109,7 @@ static kerf_status survey_set(const geometry *shape, edge_set set, bsp_survey_re
     bsp_candidate *counted = memory_zeroed(host, shape->plan.line_count + 1, sizeof *counted);
     found->lines =
         blocks && counted ? memory_allocate(host, set.count, sizeof *found->lines) : NULL;
-    if (found->lines) {
+    if (blocks && counted && found->lines) {
         fill_blocks(shape, set, blocks);
         list_candidates(shape, set, blocks, counted, found);
         qsort(found->lines, found->count, sizeof *found->lines, compare_candidates);

@@ -11,8 +11,8 @@
  * stay three times the error. */
 #define ON_LINE_PER_UNIT_OF_REACH 0x1p-20
 
-/* A plan with a line shorter than this gets the least tolerance that single precision allows, and no
- * less than FINEST_ON_LINE, so that its detail is told apart. */
+/* A plan with a line shorter than this gets the least tolerance that single precision allows, and
+ * no less than FINEST_ON_LINE, so that its detail is told apart. */
 #define FINE_DETAIL 0.5
 #define FINEST_ON_LINE 0x1p-12
 

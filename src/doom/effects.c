@@ -106,7 +106,7 @@ static void find_line_effects(effect_finder *self, uint32_t number)
     bool tag_is_free = !line->special || (rule && rule->effects & ~EFFECT_ANGLES);
     if (line->tag >= FIRST_EFFECT_TAG && line->tag <= TAG_NOT_IN_BLOCKMAP && tag_is_free)
         apply_tag(self, number);
-    const uint8_t *sidedefs = map_bytes(self->map->map, LUMP_SIDEDEFS).data;
+    const uint8_t *sidedefs = self->map->map->lumps[LUMP_SIDEDEFS]->bytes.data;
     for (int side = 0; side < 2; side++) {
         if (line->sector[side] != KERF_NONE &&
             asks_for_no_seg(sidedefs + (size_t)line->side[side] * SIDEDEF_SIZE)) {

@@ -27,8 +27,7 @@ static kerf_status find_records(const level *self, map_lump kind, size_t size, r
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
                     map_lump_name(kind), found->count, bytes.size, size,
-                    !self->hexen_specials &&
-                            bytes.size % HEXEN_LINEDEF_SIZE == 0
+                    !self->hexen_specials && bytes.size % HEXEN_LINEDEF_SIZE == 0
                         ? ". A map in Hexen's format needs a BEHAVIOR lump."
                         : "");
     return KERF_OK;

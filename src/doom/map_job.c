@@ -27,7 +27,8 @@ static bool pass_progress(void *user, double fraction)
     uint_fast64_t before = self->work_done;
     while (before < now && !atomic_compare_exchange_weak(&self->work_done, &before, now))
         continue;
-    uint64_t done = self->run->work_done += before < now ? now - before : 0;
+    uint64_t step = before < now ? now - before : 0;
+    uint64_t done = atomic_fetch_add(&self->run->work_done, step) + step;
     return host_progress(&self->run->host, (double)done / (double)self->run->total_work);
 }
 

@@ -208,10 +208,11 @@ static kerf_status store_tree(map_job *job, const level *map, const kerf_bsp *tr
     clear_old_nodes(job, text);
     const kerf_node *vast = find_node_out_of_reach(tree);
     if (vast)
-        host_report(&job->host, KERF_WARNING,
-                    "%s, has to divide an area that reaches over 32,767 units from it, where engines "
-                    "misplace things. Draw a level line across that area.",
-                    level_line_label(map, vast->line).text);
+        host_report(
+            &job->host, KERF_WARNING,
+            "%s, has to divide an area that reaches over 32,767 units from it, where engines "
+            "misplace things. Draw a level line across that area.",
+            level_line_label(map, vast->line).text);
     if (chosen.ordinary != KERF_NODES_NONE) {
         TRY(store_ordinary(job, map, tree, &chosen.ordinary));
     } else {

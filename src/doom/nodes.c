@@ -23,7 +23,8 @@ static kerf_status check_options(const kerf_nodes_options *options, kerf_error *
 {
     if ((unsigned)options->format > KERF_NODES_NONE ||
         (unsigned)options->gl_format > KERF_GL_LUMPS ||
-        (unsigned)options->udmf_format > KERF_GL_ZGL || (unsigned)options->reject > KERF_REJECT_KEEP ||
+        (unsigned)options->udmf_format > KERF_GL_ZGL ||
+        (unsigned)options->reject > KERF_REJECT_KEEP ||
         (unsigned)options->effort > KERF_EFFORT_BEST)
         return FAIL(error, KERF_ERROR_ARGUMENT, "an option has a value that this version lacks");
     bool in_ssectors = options->gl_format == KERF_GL_XGL || options->gl_format == KERF_GL_ZGL;

@@ -40,7 +40,8 @@ static bool uses_hexen_numbers(const level *map)
                           map->lines.items[i].special == POLYOBJ_EXPLICIT_LINE;
     /* A monster faces a point of the compass; a spot's angle is its polyobject's number. */
     for (size_t i = 0; i < map->things.count; i++)
-        all_numbered &= !is_hexen_spot(map->things.items[i].type) || map->things.items[i].angle % 45;
+        all_numbered &=
+            !is_hexen_spot(map->things.items[i].type) || map->things.items[i].angle % 45;
     return (has_polyobject || all_numbered) && !has_thing(map, ZDOOM_ANCHOR);
 }
 
@@ -147,8 +148,7 @@ kerf_status polyobjects_find(const level *map, polyobject_zones *found, kerf_err
     side_links links = {0};
     for (uint32_t i = 0; enough && i < map->things.count && found->zones.count < MOST_SPOTS; i++) {
         int32_t type = map->things.items[i].type;
-        if ((hexen && is_hexen_spot(type)) ||
-            (type > ZDOOM_ANCHOR && type <= ZDOOM_ANCHOR + 3))
+        if ((hexen && is_hexen_spot(type)) || (type > ZDOOM_ANCHOR && type <= ZDOOM_ANCHOR + 3))
             enough = (links.first || link_sides(map, &links)) && add_zone(map, &links, i, found);
     }
     memory_free(map->host, links.first);

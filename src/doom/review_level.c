@@ -31,7 +31,8 @@ static void review_line(const level *map, uint32_t number, message_tally *tally)
     if (point_equal(line_end(map, line, 0), line_end(map, line, 1)))
         fault = "has zero length, so it gets no seg. Delete it.";
     else if (!front && !back)
-        fault = "has no sidedef, so it gets no seg, and engines crash or take it for a wall. Delete it.";
+        fault = "has no sidedef, so it gets no seg, and engines crash or take it for a wall. "
+                "Delete it.";
     else if (!front)
         fault = "has a back side only, which crashes some engines. Flip it.";
     else if (!back && line->flags & LINE_FLAG_TWO_SIDED)
@@ -148,7 +149,8 @@ static kerf_status review_closure(const level *map, kerf_error *error)
     for (uint32_t i = 0; any && enough && i < 4 * map->lines.count; i++) {
         const level_line *line = &map->lines.items[i / 4];
         int side = (int)(i / 2 % 2), end = (int)(i % 2);
-        if (line->sector[side] != KERF_NONE && sums[line->sector[side]] && !excused[line->vertex[end]])
+        if (line->sector[side] != KERF_NONE && sums[line->sector[side]] &&
+            !excused[line->vertex[end]])
             enough = ARRAY_PUSH(map->host, &ends,
                                 (loose_end){line->sector[side], i / 4, line_end(map, line, end),
                                             end == side ? -1 : 1});

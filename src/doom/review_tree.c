@@ -51,11 +51,12 @@ static bool find_overlaps(const level *map, const kerf_bsp *tree, kerf_subsector
         kerf_point along = point_minus(to, from);
         for (const kerf_seg *b = a + 1; b < end && b - a <= NEIGHBOURS_COMPARED; b++) {
             /* Going the same way, each starts before the other ends. That is seldom so. */
-            bool may = (point_dot(point_minus(to, tree->vertices[b->vertex[0]]), along) > 0) &
-                       (point_dot(point_minus(tree->vertices[b->vertex[1]], from), along) > 0) &
-                       (b->line != KERF_NONE) & (b->line != a->line) &
-                       (fabs(point_cross(point_minus(tree->vertices[b->vertex[0]], from), along)) <
-                        fabs(along.x) + fabs(along.y));
+            kerf_point start = tree->vertices[b->vertex[0]], stop = tree->vertices[b->vertex[1]];
+            double shared = MIN(point_dot(point_minus(to, start), along),
+                                point_dot(point_minus(stop, from), along));
+            double apart = fabs(point_cross(point_minus(start, from), along));
+            bool may = MIN(shared, fabs(along.x) + fabs(along.y) - apart) > 0 &&
+                       b->line != KERF_NONE && b->line != a->line;
             if (may && lines_overlap(map, a->line, b->line) &&
                 !add_clash(map, found, a->line, b->line, a->vertex[0]))
                 return false;

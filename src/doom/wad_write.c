@@ -7,7 +7,7 @@
 
 static void add_bytes(wad_layout *self, byte_span bytes)
 {
-    file_piece *last = self->pieces.count ? &self->pieces.items[self->pieces.count - 1] : NULL;
+    file_piece *last = self->pieces.items ? &self->pieces.items[self->pieces.count - 1] : NULL;
     if (last && last->bytes.data + last->bytes.size == bytes.data)
         last->bytes.size += bytes.size;
     else if (bytes.size && !ARRAY_PUSH(self->host, &self->pieces, (file_piece){self->size, bytes}))
@@ -18,7 +18,8 @@ static void add_bytes(wad_layout *self, byte_span bytes)
 /* Packed WADs let equal lumps share their bytes, and so does the new file. */
 static size_t place_bytes(wad_layout *self, byte_span bytes)
 {
-    size_t offset = self->size, slot = (size_t)mix_bits((uintptr_t)bytes.data + ((uint64_t)bytes.size << 32));
+    size_t offset = self->size,
+           slot = (size_t)mix_bits((uintptr_t)bytes.data + ((uint64_t)bytes.size << 32));
     for (; bytes.size; slot++) {
         file_piece *known = &self->placed[slot % self->slot_count];
         if (known->bytes.data == bytes.data && known->bytes.size == bytes.size)

@@ -158,7 +158,7 @@ static void best_beats_normal_and_each_favour_wins_its_own_measure(void **state)
             best[KERF_FAVOUR_SEGS]->subsector_count);
     require(total_depth(best[KERF_FAVOUR_DEPTH], tree_root(best[KERF_FAVOUR_DEPTH]), 0) <
             total_depth(normal, tree_root(normal), 0));
-    for (size_t i = 0; i < COUNT_OF(best); i++)
+    for (int i = 0; i <= KERF_FAVOUR_DEPTH; i++)
         kerf_bsp_free(best[i]);
     kerf_bsp_free(normal);
     sketch_free(&map);

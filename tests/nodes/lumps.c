@@ -174,6 +174,7 @@ static void a_giant_room_gets_an_empty_blockmap_and_a_notice(void **state)
 static uint32_t angle_of_line(const workbench *self, uint32_t line)
 {
     byte_span segs = built_lump_bytes(&self->built, LUMP_SEGS);
+    require(segs.data);
     size_t at = 0;
     while (load_u16le(segs.data + at + 6) != line)
         at += 12;
@@ -240,7 +241,8 @@ static void each_kind_of_damaged_line_gets_one_warning(void **state)
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         sketch_free(&self->map);
         sketch_box(&self->map, 0, 0, 256, 256, 0, SOLID);
-        sketch_wall(&self->map, AT(64, 64), AT(64 + cases[i / 2].length, 64), cases[i / 2].right,
+        int length = cases[i / 2].length;
+        sketch_wall(&self->map, AT(64, 64), AT(64 + length, 64), cases[i / 2].right,
                     cases[i / 2].left);
         build(self, i % 2 ? SKETCH_UDMF : SKETCH_DOOM);
         assert_contains(self->built.host.messages, cases[i / 2].warning);

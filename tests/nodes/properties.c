@@ -64,6 +64,7 @@ static void angles_and_offsets_come_from_the_linedef(void **state)
     sketch_random(&self->map, 3, 30, 64, 1);
     build(self, SKETCH_DOOM);
     const uint8_t *record = built_lump_bytes(&self->built, LUMP_SEGS).data;
+    require(record);
     int offset_count = 0;
     for (uint32_t i = 0; i < self->tree->seg_count; i++, record += 12) {
         kerf_seg seg = self->tree->segs[i];

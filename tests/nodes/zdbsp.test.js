@@ -17,7 +17,18 @@ const UDB_PRESETS = [
 ];
 const SLADE_OPTIONS = `--no-prune --gl --gl-matching --gl-only --compress --compress-normal
   --empty-blockmap --empty-reject --zero-reject --no-reject --extended --comments`.split(/\s+/);
-const OTHER_FLAGS = ['-g -X', '-gz', '-g -Z', '-x -X', '-xz', '-xZ', '-g5', '-Xz', '--ext --no-t', '-Pwt'];
+const OTHER_FLAGS = [
+  '-g -X',
+  '-gz',
+  '-g -Z',
+  '-x -X',
+  '-xz',
+  '-xZ',
+  '-g5',
+  '-Xz',
+  '--ext --no-t',
+  '-Pwt',
+];
 
 /** Runs in a temporary folder with bare file names, and applies that editor's test of failure. */
 function saveInUdb(program, parameters, format) {
