@@ -17,11 +17,11 @@ static int copy_rows(GDALDatasetH source, GDALDatasetH result, int side)
     int failed = !row;
     for (int y = 0; !failed && y < side; y++) {
         failed |= GDALRasterIO(GDALGetRasterBand(source, 1), GF_Read, 0, mirrored(y, height), width,
-                               1, row, width, 1, GDT_Int16, 0, 0);
+                               1, row, width, 1, GDT_Int16, 0, 0) != CE_None;
         for (int x = width; x < side; x++)
             row[x] = row[mirrored(x, width)];
         failed |= GDALRasterIO(GDALGetRasterBand(result, 1), GF_Write, 0, y, side, 1, row, side, 1,
-                               GDT_Int16, 0, 0);
+                               GDT_Int16, 0, 0) != CE_None;
     }
     free(row);
     return failed;

@@ -161,6 +161,8 @@ static void describe_heights(const kerf_dem *dem, dem_file *file)
     int has_nodata;
     double nodata = GDALGetRasterNoDataValue(band, &has_nodata);
     file->nodata[0] = has_nodata && fabs(nodata) < LARGEST_HEIGHT ? (float)nodata : NAN;
+    if (!has_nodata && GDALGetRasterDataType(band) == GDT_Int16)
+        file->nodata[0] = INT16_MIN; /* SRTM's mark, which copies often keep but do not declare. */
     file->nodata[1] = dem->options.has_nodata && fabs(dem->options.nodata) < LARGEST_HEIGHT
                           ? (float)dem->options.nodata
                           : NAN;

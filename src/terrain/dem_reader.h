@@ -13,7 +13,7 @@
 typedef struct dem_reader dem_reader;
 
 /* The `reader_count` readers that are open at once share about 200 MB of cache between them. */
-kerf_status dem_reader_open(kerf_dem *dem, uint32_t reader_count, dem_reader **reader,
+kerf_status dem_reader_open(kerf_dem *dem, uint32_t reader_count, dem_reader **result,
                             kerf_error *error);
 /* Accepts NULL. */
 void dem_reader_close(dem_reader *reader);

@@ -51,7 +51,7 @@ kerf_status voids_map(void_finder *finder, uint32_t layer, int64_t x, int64_t y,
                       kerf_error *error);
 /* Likewise, with every run known to be a hole or outside. */
 kerf_status voids_classify(void_finder *finder, uint32_t layer, int64_t x, int64_t y,
-                           void_map **map, kerf_error *error);
+                           void_map **result, kerf_error *error);
 void voids_close(void_finder *finder);
 
 /* Fills and counts the holes in a block from block_read(), and makes its other voids NaN. */

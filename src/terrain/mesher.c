@@ -132,6 +132,11 @@ static bool is_on_outline(const meshing *job, int32_t x, int32_t y)
     return differs;
 }
 
+static bool is_end(uint32_t index, uint32_t count)
+{
+    return index == 0 || index + 1 == count;
+}
+
 static bool list_required(meshing *job)
 {
     const mesher_request *request = job->request;
@@ -144,7 +149,7 @@ static bool list_required(meshing *job)
             if (!(marks && marks[x]) &&
                 !(with_outline && is_on_outline(job, (int32_t)x, (int32_t)y)))
                 continue;
-            bool is_corner = x % (request->width - 1) == 0 && y % (request->height - 1) == 0;
+            bool is_corner = is_end(x, request->width) && is_end(y, request->height);
             if (!is_corner && !ARRAY_PUSH(self->host, &self->vertices, sample_at(request, x, y)))
                 return false;
         }
@@ -158,9 +163,9 @@ static unsigned round_of(const mesher_request *request, grid_point p)
 {
     if (request->marks && request->marks[p.y * request->width + p.x] == MARK_CREASE)
         return 0;
-    unsigned along = p.x % (request->width - 1) == 0    ? p.y
-                     : p.y % (request->height - 1) == 0 ? p.x
-                                                        : p.x + 3u * p.y;
+    unsigned along = is_end(p.x, request->width)    ? p.y
+                     : is_end(p.y, request->height) ? p.x
+                                                    : p.x + 3u * p.y;
     return along % 32 == 0 ? 1 : along % 8 == 0 ? 2 : along % 2 == 0 ? 3 : 4;
 }
 

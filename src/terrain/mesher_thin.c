@@ -131,7 +131,7 @@ void mesher_thin(triangulation *mesh, const scanner *grid, uint32_t height)
             const grid_triangle *t = &mesh->triangles.items[i];
             for (unsigned k = 0; k < 3 && !t->is_removed; k++) {
                 grid_point p = t->corners[k];
-                bool is_fixed = (p.x % last_x == 0 && p.y % last_y == 0) ||
+                bool is_fixed = ((p.x == 0 || p.x == last_x) && (p.y == 0 || p.y == last_y)) ||
                                 (mesh->marks && mesh->marks[p.y * mesh->width + p.x]);
                 if (stands_for_vertex(t, k, last_x, last_y) && !is_fixed)
                     removed |= try_removing(mesh, grid, 4 * i + k);

@@ -250,20 +250,20 @@ static kerf_status load(kerf_terrain *terrain, const char *path, kerf_error *err
     return KERF_OK;
 }
 
-kerf_status kerf_terrain_open(const kerf_host *given, const char *path, kerf_terrain **result,
+kerf_status kerf_terrain_open(const kerf_host *given, const char *path, kerf_terrain **terrain,
                               kerf_error *error)
 {
     kerf_host host = host_resolve(given);
-    kerf_terrain *terrain = memory_zeroed(&host, 1, sizeof *terrain);
-    *result = NULL;
-    if (!terrain)
+    kerf_terrain *opened = memory_zeroed(&host, 1, sizeof *opened);
+    *terrain = NULL;
+    if (!opened)
         return FAIL_NO_MEMORY(error);
-    terrain->host = host;
-    kerf_status status = load(terrain, path, error);
+    opened->host = host;
+    kerf_status status = load(opened, path, error);
     if (status == KERF_OK)
-        *result = terrain;
+        *terrain = opened;
     else
-        kerf_terrain_close(terrain);
+        kerf_terrain_close(opened);
     return status;
 }
 

@@ -16,7 +16,7 @@ typedef struct ready_chunk {
 typedef struct chunk_cache chunk_cache;
 
 kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain,
-                             chunk_cache **cache, kerf_error *error);
+                             chunk_cache **result, kerf_error *error);
 /* Accepts NULL. The canvas must still be open. */
 void chunk_cache_close(chunk_cache *cache);
 

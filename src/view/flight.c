@@ -82,7 +82,8 @@ static void frame_whole(const kerf_terrain *terrain, const kerf_view_options *op
     else if (is_planet)
         *eye = v3_scale(up, 2.2 * (radius + terrain->info.highest));
     else
-        *eye = v3_add_scaled(v3_add_scaled(*at, up, 0.5 * size), levelled(v3(0, 0, 1), up), -0.66 * size);
+        *eye = v3_add_scaled(v3_add_scaled(*at, up, 0.5 * size), levelled(v3(0, 0, 1), up),
+                             -0.66 * size);
 }
 
 kerf_status flight_start(flight *self, const kerf_terrain *terrain,

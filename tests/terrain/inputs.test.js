@@ -134,6 +134,11 @@ test('holes are filled and reported; voids at the edge are left out or set to --
   const filled = exactMesh(file, '--nodata', '7', '--fill', '-5');
   assert.deepEqual(filled.min, [-100, -50, -5]);
   assert.ok(filled.vertices.every(([x, , z]) => z === (x < -70 ? -5 : 100)));
+  const marked = asciiGrid('srtm.asc', (column, row) => (column === 4 && row === 4 ? -32768 : 100));
+  assert.equal(
+    exactMesh(translate(marked, 'srtm.tif', '-ot', 'Int16', '-a_nodata', 'none')).min[2],
+    100,
+  );
   const built = kerfJson('terrain', 'build', file, '--nodata', '7', '-o', join(folder, 'v.kerf'));
   assert.deepEqual([built.holes, built.filled_samples], [1, 1]);
 });
