@@ -1,4 +1,5 @@
 // The mesher beside Delatin, the queries by depth of tree, and the build by size of grid.
+// usage: node bench/terrain.js [queries] [meshers] [sizes]
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
@@ -124,10 +125,7 @@ function builds(trials) {
   return times;
 }
 
-console.log(`Terrain, on ${cpuName()}`);
-queries();
-if (existsSync(mountains)) {
-  meshers();
+function sizes() {
   const options = ['--max-error', '20'];
   const [alone, small, medium, large] = builds([
     [2000, [...options, '-j', '1']],
@@ -139,7 +137,13 @@ if (existsSync(mountains)) {
   console.log(
     `Ten times the samples: ${rounded(medium / small)} and ${rounded(large / medium)} times the time.`,
   );
-} else {
-  console.log('\nThe mesher and the build are left out: they need ../shared.');
 }
-rmSync(store);
+
+console.log(`Terrain, on ${cpuName()}`);
+const chosen = process.argv.slice(2);
+for (const part of [queries, meshers, sizes]) {
+  if (chosen.length && !chosen.includes(part.name)) continue;
+  if (part === queries || existsSync(mountains)) part();
+  else console.log(`\nLeaving out the ${part.name}, which need ../shared.`);
+}
+rmSync(store, { force: true });
