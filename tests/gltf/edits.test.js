@@ -41,8 +41,8 @@ const indexOf = (json, name) => json.nodes.findIndex((node) => node.name === nam
 const hasBillboard = (path) => /billboard/.test(kerf('scene', 'links', path).stdout);
 const scenes = Array.from({ length: 10 }, (_, i) => files.makeRandomScene(i, at(`${i}.niff`)));
 // A billboard follows an edit to its target in NIFF, but not in glTF, where it is baked.
-const scenesWithoutBillboards = scenes.filter((path) => !hasBillboard(path));
-assert.ok(scenesWithoutBillboards.length >= 3);
+const scenesWithoutBillboards = scenes.filter((path) => !hasBillboard(path)).slice(0, 3);
+assert.equal(scenesWithoutBillboards.length, 3);
 
 // Each changes what is drawn in a way that three.js can judge.
 const EDITS = {

@@ -117,7 +117,7 @@ export async function threePoses(file, times, chooseClips = (clips) => clips) {
   // three.js misdirects morph weights unless the mesh is unshared, and on a leaf that is no bone.
   for (const { target } of (json.animations ?? []).flatMap(({ channels }) => channels)) {
     const node = json.nodes[target.node];
-    if (target.path !== 'weights') continue;
+    if (target.path !== 'weights' || node.mesh === undefined) continue;
     const mesh = json.meshes.push(json.meshes[node.mesh]) - 1;
     target.node = json.nodes.push({ mesh, weights: node.weights }) - 1;
     (node.children ??= []).push(target.node);

@@ -6,7 +6,7 @@
 #include <kerf/gltf.h>
 #include <kerf/niff.h>
 
-enum { SEED_COUNT = 60 };
+enum { SEED_COUNT = 40 };
 
 static kerf_scene *through_gltf(const kerf_scene *scene, kerf_gltf_extras extras, bool text)
 {

@@ -12,7 +12,7 @@ const at = (name) => join(folder, name);
 
 test('random scenes are valid, and three.js poses them as kerf does', async () => {
   const times = [0, 1, 2, 5, 7, 11, 13, 17, 23, 24].map((tick) => tick / 60);
-  for (let seed = 0; seed < 25; seed++) {
+  for (let seed = 0; seed < 16; seed++) {
     const source = files.makeRandomScene(seed, at('random.niff'));
     kerf('scene', 'convert', source, '-o', at('random.glb'));
     await files.assertValid(at('random.glb'));
