@@ -21,7 +21,7 @@ static uint32_t group_limit(const kerf_scene *scene, int attribute, uint32_t lin
     const kerf_values *values = kerf_scene_get(scene, KERF_KIND_VTX + attribute, link);
     if (!values)
         return attribute == KERF_VTX || attribute == WEIGHTS ? 0 : KERF_NO_LINK;
-    return serves_every_index(values) ? KERF_NO_LINK : values->count;
+    return values->count;
 }
 
 static inline kerf_status check_index(const tri_check *c, const char *field, const uint32_t *index,
@@ -48,6 +48,10 @@ static inline kerf_status check_corner(const tri_check *c, const kerf_corner *co
     TRY(check_index(c, "vtx_index", &corner->vtx, limit, KERF_VTX));
     TRY(check_index(c, "st_index", &corner->st, limit, KERF_ST));
     TRY(check_index(c, "vtx_nv_index", &corner->normal, limit, KERF_VTX_NORMAL));
+    /* blend2niff gives each corner's colour the number of its vertex, even with one colour in all.
+     */
+    if (limit->of[KERF_VTX_COLOR] == 1 && corner->color == corner->vtx)
+        return KERF_OK;
     return check_index(c, "vtx_color_index", &corner->color, limit, KERF_VTX_COLOR);
 }
 

@@ -1,5 +1,7 @@
 #include "scene/making.h"
 
+#include <string.h>
+
 static void the_example_is_a_sound_unit_sphere_that_faces_out(void **state)
 {
     (void)state;
@@ -94,6 +96,10 @@ static void what_blend2niff_writes_is_accepted(void **state)
     kerf_pose_free(pose);
 
     kerf_error error;
+    group->tris.items->corners[2].color = 1;
+    assert_int_equal(kerf_scene_finish(scene, &error), KERF_ERROR_BAD_INPUT);
+    assert_non_null(strstr(error.message, "vtx_color_index"));
+    group->tris.items->corners[2].color = 2;
     require(kerf_scene_link(scene, &mat->texs, 0));
     assert_int_equal(kerf_scene_finish(scene, &error), KERF_ERROR_BAD_INPUT);
     assert_contains(error.message, "TexImg 0 does not hold 1 x 1 pixels");
