@@ -125,14 +125,28 @@ static kerf_vec3 position_of(const kerf_pose *pose, uint32_t obj, kerf_vec3 fall
     return state ? state->world.origin : fallback;
 }
 
+static bool is_unit(kerf_vec3 a)
+{
+    return fabs(v3_length(a) - 1) <= 1e-3;
+}
+
+/* Most exporters put the up Obj at the eye plus a direction, but some at the direction itself. */
+static kerf_vec3 up_direction(const kerf_pose *pose, const kerf_cam *cam, kerf_vec3 eye)
+{
+    const place_state *up = pose_state_of(pose, (kerf_ref){KERF_KIND_OBJ, cam->up});
+    if (!up)
+        return v3(0, 0, 0);
+    kerf_vec3 place = up->world.origin, offset = v3_sub(place, eye);
+    bool rides_eye =
+        pose_parent(pose, up) == pose_state_of(pose, (kerf_ref){KERF_KIND_OBJ, cam->eye});
+    return is_unit(place) && !is_unit(offset) && !rides_eye ? place : offset;
+}
+
 kerf_posed_cam kerf_pose_cam(const kerf_pose *pose, const kerf_cam *cam)
 {
     kerf_vec3 eye = position_of(pose, cam->eye, v3(0, 0, 0));
     kerf_vec3 back = v3_sub(eye, position_of(pose, cam->lookat, eye));
-    kerf_vec3 up = position_of(pose, cam->up, eye);
-    /* Some exporters store the direction itself, where others store the eye plus it. */
-    if (fabs(v3_length(up) - 1) > 1e-3 || v3_distance(up, eye) < 2)
-        up = v3_sub(up, eye);
+    kerf_vec3 up = up_direction(pose, cam, eye);
     quaternion rotation = aim_rotation(QUATERNION_IDENTITY, 2, back, 1, up);
     kerf_posed_cam posed;
     put_vector(posed.eye, eye);

@@ -150,11 +150,18 @@ static void the_eye_chooses_one_level_of_detail_or_none(void **state)
 static void a_cameras_up_may_be_a_point_or_a_direction(void **state)
 {
     kerf_cam *cam = add_node(*state, KERF_KIND_CAM);
-    cam->eye = add_obj(*state, NULL, v3(0, 9, 50))->node.index;
-    cam->lookat = add_obj(*state, NULL, v3(0, 9, 0))->node.index;
-    const kerf_vec3 ups[] = {{0, 10, 50}, {0, 1, 0}};
-    for (int i = 0; i < 2; i++) {
-        cam->up = add_obj(*state, NULL, ups[i])->node.index;
+    const struct {
+        kerf_vec3 eye, up;
+        bool up_is_child;
+    } cases[] = {
+        {{0, 9, 50}, {0, 10, 50}}, {{0, 9, 50}, {0, 1, 0}},       {{0, 1.8, 1.5}, {0, 1, 0}},
+        {{1, -1, 0}, {1, 0, 0}},   {{0, 9, 50}, {0, 1, 0}, true}, {{1, -3, 0}, {0, 3, 0}, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        kerf_obj *eye = add_obj(*state, NULL, cases[i].eye);
+        cam->eye = eye->node.index;
+        cam->lookat = add_obj(*state, eye, v3(0, 0, -5))->node.index;
+        cam->up = add_obj(*state, cases[i].up_is_child ? eye : NULL, cases[i].up)->node.index;
         kerf_pose *pose = pose_of(*state);
         kerf_posed_cam posed = kerf_pose_cam(pose, cam);
         assert_at(v3_of(posed.forward), 0, 0, -1);
