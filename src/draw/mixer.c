@@ -78,6 +78,7 @@ kerf_status mixer_open(mixer *self, kerf_error *error)
     glUseProgram(self->painter.program);
     glUniform1i(self->uniforms[SECOND_IMAGE], 1);
     glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
+    glPolygonOffset(1, 16); /* For decals. Depth is reversed, so this brings them nearer. */
     return KERF_OK;
 }
 

@@ -31,6 +31,9 @@ typedef struct combiner_program {
 /* `mat` may be NULL. A Tex that is missing reads as one, as does the alpha of one that has none. */
 combiner_program combiner_compile(const kerf_scene *scene, const kerf_mat *mat, bool two_cycles);
 
+/* Whether it lies on another surface, and must win where their depths are all but equal. */
+bool render_is_decal(const kerf_render *render);
+
 static inline bool mat_wants_light(const kerf_mat *mat)
 {
     return mat && mat->shade & (KERF_SHADE_LOCAL_LIGHT | KERF_SHADE_SCENE_LIGHT |

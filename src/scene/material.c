@@ -1,4 +1,5 @@
 /* Which Mat a triangle has, and how an Obj is blended. */
+#include "scene/combiner.h"
 #include "scene/store.h"
 
 uint32_t kerf_shape_tri_count(const kerf_scene *scene, const kerf_shape *shape)
@@ -53,11 +54,29 @@ static kerf_blend blend_of_macro(uint32_t type)
     }
 }
 
+enum { MODE_BITS = 0x01, MODE_MACRO = 0x04 };
+
+static uint32_t last_cycle_type(const kerf_render *render)
+{
+    return render->type[render->two_cycles && render->type[1] != KERF_NO_LINK];
+}
+
+bool render_is_decal(const kerf_render *render)
+{
+    enum { Z_MODE_DECAL = 3 << 10, OPA_DECAL = 0x2, XLU_DECAL = 0x3, OVL_SURF = 0xE };
+    uint32_t mode = render->priority >> 24, priority = render->priority & 0xFFFFFF;
+    uint32_t last = last_cycle_type(render), macro = last & 0xFF;
+    if (mode == MODE_BITS)
+        return (last & Z_MODE_DECAL) == Z_MODE_DECAL;
+    if (mode == MODE_MACRO)
+        return macro == OPA_DECAL || macro == XLU_DECAL || macro == OVL_SURF;
+    return priority == KERF_RENDER_OPAQUE_DECAL || priority == KERF_RENDER_TRANSLUCENT_DECAL;
+}
+
 kerf_blend kerf_render_blend(const kerf_render *render)
 {
-    enum { MODE_BITS = 0x01, MODE_MACRO = 0x04 };
     uint32_t mode = render->priority >> 24, priority = render->priority & 0xFFFFFF;
-    uint32_t last = render->type[render->two_cycles && render->type[1] != KERF_NO_LINK];
+    uint32_t last = last_cycle_type(render);
     if (mode == MODE_BITS)
         return blend_of_bits(last);
     if (mode == MODE_MACRO)

@@ -23,12 +23,13 @@ void scene_frame_set_light(scene_frame *self, const kerf_light *light)
     painter_set_lights(&self->mixer.painter, setting);
 }
 
+/* A Light with no lamp and no ambient part is a placeholder, and would leave everything black. */
 static const kerf_light *light_for(const kerf_scene *scene, const kerf_mat *mat)
 {
-    if (mat->shade & KERF_SHADE_LOCAL_LIGHT)
-        return kerf_scene_get(scene, KERF_KIND_LIGHT, mat->light);
-    return scene->lights.count ? kerf_scene_get(scene, KERF_KIND_LIGHT, *scene->lights.items)
-                               : NULL;
+    uint32_t global = scene->lights.count ? *scene->lights.items : KERF_NO_LINK;
+    const kerf_light *light = kerf_scene_get(
+        scene, KERF_KIND_LIGHT, mat->shade & KERF_SHADE_LOCAL_LIGHT ? mat->light : global);
+    return light && (light->lamps.count || v3_length(v3_load(light->ambient)) > 0) ? light : NULL;
 }
 
 kerf_status scene_frame_texture(scene_frame *self, const kerf_tex *tex, draw_texture *texture,
@@ -78,8 +79,7 @@ kerf_status scene_frame_look(scene_frame *self, const frame_item *item, const ke
     material->double_sided = !(item->shape->flags & (KERF_SHAPE_CULL_BACK | KERF_SHAPE_CULL_FRONT));
     draw_mix mix = {
         .shows_backs = item->shape->flags & KERF_SHAPE_CULL_FRONT,
-        .decal = item->priority == KERF_RENDER_OPAQUE_DECAL ||
-                 item->priority == KERF_RENDER_TRANSLUCENT_DECAL,
+        .decal = render_is_decal(&item->obj->render),
     };
     combiner_program program = combiner_compile(self->scene, mat, item->obj->render.two_cycles);
     for (int cycle = 0; cycle < 2; cycle++) {

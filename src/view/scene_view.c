@@ -42,11 +42,12 @@ static void look_through(viewer *self, const kerf_cam *cam)
 {
     const kerf_pose *pose = self->frame.pose;
     const place_state *lookat = pose_state_of(pose, (kerf_ref){KERF_KIND_OBJ, cam->lookat});
-    if (!lookat && cam->eye == KERF_NO_LINK)
-        return;
     kerf_posed_cam posed = kerf_pose_cam(pose, cam);
+    kerf_vec3 eye = v3(posed.eye[0], posed.eye[1], posed.eye[2]);
+    if (lookat ? !(v3_distance(lookat->world.origin, eye) > 0) : cam->eye == KERF_NO_LINK)
+        return;
     orbit *camera = &self->camera;
-    camera->eye = v3(posed.eye[0], posed.eye[1], posed.eye[2]);
+    camera->eye = eye;
     camera->up = v3(posed.up[0], posed.up[1], posed.up[2]);
     kerf_vec3 forward = v3(posed.forward[0], posed.forward[1], posed.forward[2]);
     /* From outside, circle the scene; from within, a point just ahead. */

@@ -35,29 +35,35 @@ function anim({ at = [0, 0, 0], to = at, scale = [1, 1, 1] }) {
   return record(0x000c0100, extended([NONE, 3, 1, 2, 0, 0x010203], keys), 48);
 }
 
-function obj(index, shape, priority = 0xd00000) {
+function obj(index, shape, { priority = 0xd00000, renderType = 0 } = {}) {
   const links = [NONE, shape, shape, index, NONE];
-  return record(0x00020100, extended([NONE, 1, 1, 0, 0, 0, priority, ...repeat(5, 0), ...links]));
+  const render = [0, priority, renderType, 0];
+  return record(0x00020100, extended([NONE, 1, 1, 0, 0, ...render, 0, 0, 0, ...links]));
 }
 
 /** A Cam at z = 2 sees from -2 to 2 in the cards' plane. A lamp of 0.5 shines along -z. */
-export function cardScene(cards, { fog = false, background = NONE, orthographic = false } = {}) {
+export function cardScene(cards, setting = {}) {
+  const { fog = false, background = NONE, orthographic = false } = setting;
+  const { dark = false, eyeAt = [0, 0, 2], lookat = NONE } = setting;
   const eye = cards.length;
   const lens = floats(1, 1e6, 1, -1, 1, -1, 90, 1, 1);
   const lamp = numbered([record(0x000f0101, floats(0.5, 0.5, 0.5, 0, 0, 3))]);
+  const light = dark
+    ? extended([NONE, 0, ...floats(0, 0, 0), 0])
+    : extended([NONE, 0, ...floats(0.1, 0.1, 0.1), 1], lamp);
   const env = [NONE, Number(fog), 0xff0000ff, 0, 1000, 0x102030, NONE, background, NONE];
   const tex = [NONE, 0x405, 1, 0x100, 0, 28, 0];
   return file({
     ...square(),
     Scene: extended([0, NONE, eye + 1, 1, 1, 1], [...cards.keys(), eye, 0, 0, 0]),
     Env: [record(0x00100100, extended(env))],
-    Cam: [record(0x000e0100, extended([NONE, Number(orthographic), ...lens, NONE, eye, NONE]))],
-    Light: [record(0x000f0100, extended([NONE, 0, ...floats(0.1, 0.1, 0.1), 1], lamp), 48)],
-    Obj: [...cards.map((card, i) => obj(i, i, card.priority)), obj(eye, NONE)],
+    Cam: [record(0x000e0100, extended([NONE, Number(orthographic), ...lens, lookat, eye, NONE]))],
+    Light: [record(0x000f0100, light, 48)],
+    Obj: [...cards.map((card, i) => obj(i, i, card)), obj(eye, NONE)],
     Shape: cards.map(({ flags = 0x15 }) => record(0x00030100, extended([NONE, flags, 0, NONE, 0]))),
     Mat: cards.map(mat),
     Tex: [record(0x000b0100, extended(tex, [2, 2, 2, 2, 0, 0, 0]), 52)],
     TexImg: [record(0x00120100, extended([], PIXELS), 24)],
-    Anim: [...cards, { at: [0, 0, 2] }].map(anim),
+    Anim: [...cards, { at: eyeAt }].map(anim),
   }).bytes;
 }

@@ -121,6 +121,24 @@ test('translucent Objs are drawn last, from back to front, and decals on their s
   sees(1.5, 0, [1, 1, 1]);
 });
 
+test('a decal shows on its surface in each of the three render modes', () => {
+  const modes = [
+    { priority: 0x900000 },
+    { priority: 0x01000000, renderType: 0xc00 },
+    { priority: 0x04000000, renderType: 0x102 },
+    { priority: 0x04000000, renderType: 0x100 },
+  ];
+  const justBehind = (mode, i) => ({ ...mode, at: [i - 1.5, 0, -1e-6] });
+  const sees = look([{ prim: [...BLUE, 1], scale: [2, 2, 1] }, ...inRow(...modes.map(justBehind))]);
+  [[1, 1, 1], [1, 1, 1], [1, 1, 1], BLUE].forEach((color, i) => sees(i - 1.5, 0, color));
+});
+
+test('a Cam that looks at its own eye, and a Light that gives none, are stood in for', () => {
+  look([{ prim: [...RED, 1] }], { eyeAt: [0, 0, 0], lookat: 0 })(0, 0, RED);
+  const byCamera = 0.3 + (0.7 * 2) / Math.sqrt(5);
+  look([{ shade: 2, prim: [...RED, 1] }], { dark: true })(0, 0, [byCamera, 0, 0]);
+});
+
 test('the Env gives fog and a background picture', () => {
   const sees = look([{}], { fog: true, background: 0 });
   sees(0, 0, [1, 0.5, 0.5]);
