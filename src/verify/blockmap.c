@@ -28,6 +28,18 @@ static kerf_point block_corner(const stored_blockmap *self, int64_t column, int6
 
 typedef enum list_state { LIST_ENDLESS, LIST_SOUND, LIST_PAST_LINES } list_state;
 
+/* `at` is in a list that names a line past the map's. */
+static void report_missing_line(const stored_blockmap *self, const level *map, size_t at,
+                                kerf_point place, findings *found)
+{
+    while (word_at(self, at) < map->lines.count)
+        at++;
+    findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, place),
+                 "BLOCKMAP's list for the block at " PLACE " names linedef %d, but the map has "
+                 "only %zu. Engines may crash when anything moves there.",
+                 XY(place), word_at(self, at), map->lines.count);
+}
+
 /* Lists may overlap, so the state of one starting at any word is worked out once, from the back. */
 static bool lists_are_sound(const stored_blockmap *self, const level *map, findings *found)
 {
@@ -45,13 +57,13 @@ static bool lists_are_sound(const stored_blockmap *self, const level *map, findi
         size_t start = word_at(self, HEADER_WORDS + (size_t)block);
         state = states[MIN(start, self->words)];
         kerf_point place = block_corner(self, block % self->columns, block / self->columns);
-        if (state != LIST_SOUND)
+        if (state == LIST_PAST_LINES)
+            report_missing_line(self, map, start, place, found);
+        else if (state == LIST_ENDLESS)
             findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, place),
-                         "BLOCKMAP's list for the block at " PLACE " %s. Engines may crash when "
-                         "anything moves there.",
-                         XY(place),
-                         state == LIST_ENDLESS ? "runs past the end of the lump"
-                                               : "names a linedef that the map does not have");
+                         "BLOCKMAP's list for the block at " PLACE " runs past the end of the "
+                         "lump. Engines may crash when anything moves there.",
+                         XY(place));
     }
     memory_free(map->host, states);
     return state == LIST_SOUND;

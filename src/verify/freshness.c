@@ -101,7 +101,16 @@ static void explain_faults(const tree_case *self, size_t first_fault)
 
 void check_freshness(const tree_case *self, size_t first_fault)
 {
-    bool faulty = self->found->lists[FAULT].count > first_fault;
+    size_t others = self->found->lists[FAULT].count;
+    bool faulty = others > first_fault;
     if (!find_seg_off_its_line(self) && !find_old_angle(self, faulty ? FAULT : WARNING) && faulty)
         explain_faults(self, first_fault);
+    /* Stale nodes come first, as they explain the rest. */
+    kerf_finding *faults = self->found->lists[FAULT].items;
+    if (self->found->lists[FAULT].count > others) {
+        kerf_finding stale = faults[others];
+        for (size_t i = others; i > first_fault; i--)
+            faults[i] = faults[i - 1];
+        faults[first_fault] = stale;
+    }
 }

@@ -106,23 +106,33 @@ static bool is_past_design(const reject_check *self)
     return 2 * count > self->sectors && (count > 2 || hides(self, 0, 0));
 }
 
+static void report_spot(const reject_check *self, uint32_t sector, blind_spot spot, bool wrecked)
+{
+    kerf_finding finding = finding_at(KERF_FINDING_BLIND, spot.eye);
+    finding.sector = sector;
+    verdict weight = wrecked ? FAULT : WARNING;
+    const char *ending = wrecked                       ? ", here and in most of the map"
+                         : spot.standing == DELIBERATE ? ", which looks deliberate"
+                                                       : ". Unless that is meant, build it again";
+    if (spot.target == sector)
+        findings_add(self->found, weight, finding,
+                     "REJECT hides sector %" PRIu32 ", at " PLACE
+                     ", from itself. Monsters ignore a player in plain view%s.",
+                     sector, XY(spot.eye), ending);
+    else
+        findings_add(self->found, weight, finding,
+                     "REJECT hides sector %" PRIu32 " from sector %" PRIu32
+                     ", but no wall stands between " PLACE " and " PLACE
+                     ". Monsters ignore a player in plain view%s.",
+                     spot.target, sector, XY(spot.seen), XY(spot.eye), ending);
+}
+
 static void report(const reject_check *self)
 {
     bool wrecked = is_past_design(self);
     for (uint32_t sector = 0; sector < self->sectors; sector++) {
-        blind_spot spot = self->spots[sector];
-        if (spot.standing == NONE_FOUND)
-            continue;
-        kerf_finding finding = finding_at(KERF_FINDING_BLIND, spot.eye);
-        finding.sector = sector;
-        findings_add(self->found, wrecked ? FAULT : WARNING, finding,
-                     "REJECT hides sector %" PRIu32 " from sector %" PRIu32
-                     ", but no wall stands between " PLACE " and " PLACE
-                     ". Monsters ignore a player in plain view%s.",
-                     spot.target, sector, XY(spot.seen), XY(spot.eye),
-                     wrecked                       ? ", here and in most of the map"
-                     : spot.standing == DELIBERATE ? ", which looks deliberate"
-                                                   : ". Unless that is meant, build it again");
+        if (self->spots[sector].standing != NONE_FOUND)
+            report_spot(self, sector, self->spots[sector], wrecked);
     }
 }
 

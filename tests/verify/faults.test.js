@@ -73,7 +73,7 @@ test('broken links name the entry', () => {
     [({ SSECTORS }) => SSECTORS.writeUInt16LE(5, 0), /subsector 1 shares seg 4/],
     [(lumps) => (lumps.BLOCKMAP = lumps.BLOCKMAP.subarray(0, 12)), /BLOCKMAP ends after 12/],
     [({ BLOCKMAP }) => BLOCKMAP.writeUInt16LE(9000, 8), /runs past the end/],
-    [({ BLOCKMAP }) => BLOCKMAP.writeUInt16LE(7, 2 * BLOCKMAP.readUInt16LE(8)), /names a linedef/],
+    [({ BLOCKMAP }) => BLOCKMAP.writeUInt16LE(7, 2 * BLOCKMAP.readUInt16LE(8)), /linedef 7, but/],
   ]) {
     const { faults, status } = damaged(rooms(), damage);
     assert.match(only(faults, 'broken').message, message);
@@ -212,7 +212,8 @@ test('a REJECT that hides a few pairs in plain view is a warning, and one that h
   assert.match(safe.warnings[0].message, /looks deliberate/);
   assert.equal(hiding([0, 1], [1, 2], [2, 3]).faults.length, 3);
   assert.equal(damaged(rooms(4), ({ REJECT }) => REJECT.fill(255)).faults.length, 4);
-  assert.equal(damaged(rooms(1), ({ REJECT }) => REJECT.fill(1)).faults.length, 1);
+  const alone = damaged(rooms(1), ({ REJECT }) => REJECT.fill(1));
+  assert.match(only(alone.faults, 'blind').message, /hides sector 0, at \(.*\), from itself/);
   const real = built(randomMap('doom', 1500, 5), '--reject', 'real');
   assert.ok(readLumps(real).REJECT.some((byte) => byte));
   assert.deepEqual([check(real).faults, check(real).warnings], [[], []]);
@@ -224,10 +225,9 @@ test('nodes are stale after a vertex is moved or a line is added or removed', ()
   const removeLine = (lumps) => (lumps.LINEDEFS = lumps.LINEDEFS.subarray(0, -14));
   for (const format of ['vanilla', 'xnod', 'xgl']) {
     const edit = (damage) => damaged(rooms(4), damage, '--format', format).faults;
-    only(
-      edit((lumps) => moveVertex(lumps, [1024, 256], [1100, 300])),
-      'stale',
-    );
+    const moved = edit((lumps) => moveVertex(lumps, [1024, 256], [1100, 300]));
+    assert.ok(moved.length > 1);
+    assert.equal(only(moved, 'stale'), moved[0]);
     assert.equal(only(edit(addLine), 'stale').linedef, 13);
     assert.match(edit(removeLine)[0].message, /stale/);
   }
