@@ -122,5 +122,8 @@ int run_explain(char **words)
     if (!input)
         usage_error(&line, "no input file was given");
     options.format = format_of(&line, output);
+    const char *picks = options.picks.name;
+    if (output && (file_is_same(output, input) || (picks && file_is_same(output, picks))))
+        usage_error(&line, "the output would replace an input; give -o another name");
     return explain(input, output, &options);
 }

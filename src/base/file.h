@@ -39,5 +39,7 @@ kerf_status file_save(const kerf_host *host, const char *path, const void *data,
 kerf_status file_append(const char *path, const void *data, size_t size, kerf_error *error);
 
 bool file_exists(const char *path);
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *first, const char *second);
 
 #endif

@@ -39,6 +39,12 @@ kerf_status picks_read(const kerf_host *host, const kerf_picks *given, picks_fil
                        kerf_error *error);
 void picks_free(picks_file *self);
 
+/* A map's name as a `map` line spells it, in ASCII. */
+void picks_put_name(buffer *out, const char *name);
+/* The same for the name that tells `map` from the input's others: its marker's or, where WADs of an
+ * archive share that, its WAD's. */
+void picks_put_map(buffer *out, const source *input, const source_map *map);
+
 /* Fails if the file names a map that `input` lacks, whether or not that map was chosen. */
 kerf_status picks_check_maps(const picks_file *self, const source *input, kerf_error *error);
 

@@ -11,25 +11,47 @@ enum { MOST_LINES_LISTED = 12 };
 /* In map units. Editors show three decimals, and people copy what is shown. */
 static const double SAME_PLACE = 0.002;
 
-static bool has_map(const source *input, const char *name)
+static size_t count_maps(const source *input, const char *name)
 {
+    size_t count = 0;
     for (size_t w = 0; w < input->wads.count; w++) {
         const source_wad *owner = &input->wads.items[w];
-        for (size_t m = 0; m < owner->wad.maps.count; m++) {
-            if (source_map_answers_to(&(source_map){owner, &owner->wad.maps.items[m]}, name))
-                return true;
-        }
+        for (size_t m = 0; m < owner->wad.maps.count; m++)
+            count += source_map_answers_to(&(source_map){owner, &owner->wad.maps.items[m]}, name);
+    }
+    return count;
+}
+
+void picks_put_map(buffer *out, const source *input, const source_map *map)
+{
+    const char *path = map->owner->path ? map->owner->path : "";
+    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char stem[64];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(file_name, "."), file_name);
+    bool by_stem = count_maps(input, map->map->name) > 1 && source_map_answers_to(map, stem);
+    picks_put_name(out, by_stem ? stem : map->map->name);
+}
+
+static bool is_chosen(const source *input, const char *name)
+{
+    for (size_t i = 0; i < input->maps.count; i++) {
+        if (source_map_answers_to(&input->maps.items[i], name))
+            return true;
     }
     return false;
 }
 
 kerf_status picks_check_maps(const picks_file *self, const source *input, kerf_error *error)
 {
+    bool used = false;
     for (size_t i = 0; i < self->maps.count; i++) {
         const picked_map *map = &self->maps.items[i];
-        if (!has_map(input, map->name))
+        if (count_maps(input, map->name) == 0)
             return PICKS_FAIL(self, map->row, error, "there is no map named %.64s", map->name);
+        used |= map->count && is_chosen(input, map->name);
     }
+    if (self->picks.count && !used)
+        host_report(self->host, KERF_WARNING, "%.200s has no pick for the chosen maps", self->name);
     return KERF_OK;
 }
 

@@ -31,7 +31,36 @@ static void copy_as_plain_text(buffer *out, byte_span text)
     buffer_u8(out, 0);
 }
 
-/* Ends each word in place. A word in double quotes may hold anything but those. */
+static void unescape(char *word)
+{
+    char *out = word;
+    for (const char *in = word; *in; out++) {
+        if (in[0] == '\\' && in[1] == 'x' && strspn(in + 2, "0123456789abcdefABCDEF") >= 2) {
+            *out = (char)strtoul((char[]){in[2], in[3], '\0'}, NULL, 16);
+            in += 4;
+        } else {
+            *out = *in++;
+        }
+    }
+    *out = '\0';
+}
+
+void picks_put_name(buffer *out, const char *name)
+{
+    bool plain = *name && !strpbrk(name, SEPARATORS) && !strpbrk(name, "#\"");
+    for (const uint8_t *at = (const uint8_t *)name; *at; at++)
+        plain &= *at >= ' ' && *at <= '~';
+    if (plain) {
+        buffer_text(out, name);
+        return;
+    }
+    buffer_u8(out, '"');
+    for (const uint8_t *at = (const uint8_t *)name; *at; at++)
+        buffer_printf(out, *at < ' ' || *at > '~' || strchr("\"\\", *at) ? "\\x%02X" : "%c", *at);
+    buffer_u8(out, '"');
+}
+
+/* Ends each word in place. A word in double quotes may hold anything but those, and \xHH. */
 static size_t split_words(char *text, char **words, size_t most)
 {
     size_t count = 0;
@@ -41,12 +70,15 @@ static size_t split_words(char *text, char **words, size_t most)
             return count;
         bool quoted = *text == '"' && strchr(text + 1, '"');
         text += quoted;
+        char *word = text;
         if (count < most)
-            words[count] = text;
+            words[count] = word;
         count++;
         text += quoted ? strcspn(text, "\"") : MIN(strcspn(text, SEPARATORS), strcspn(text, "#"));
         char ending = *text;
         *text++ = '\0';
+        if (quoted)
+            unescape(word);
         if (!ending || ending == '#')
             return count;
     }

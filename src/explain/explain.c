@@ -3,6 +3,7 @@
  */
 #include <kerf/explain.h>
 
+#include "doom/tree_read.h"
 #include "explain/figure.h"
 #include "explain/page.h"
 
@@ -37,7 +38,10 @@ static kerf_status open_map(explainer *self, kerf_error *error)
             status = picks_check_maps(picks, &whole, error);
         source_close(&whole);
         TRY(status);
-        self->map_name = picks->maps.items[0].name;
+        size_t first = 0;
+        while (picks->picks.count && picks->maps.items[first].count == 0)
+            first++;
+        self->map_name = picks->maps.items[first].name;
     }
     TRY(loaded_map_open(&self->host, self->file, self->map_name, &self->map, error));
     const source *input = &self->map.source;
@@ -77,13 +81,21 @@ static kerf_status build_tree(explainer *self, kerf_error *error)
     return loaded_map_read_tree(&self->map, error);
 }
 
+/* Some tools strip NODES and leave the segs. A map of one subsector needs no node, though. */
+static bool has_only_leftovers(const wad_map *map)
+{
+    stored_tree stored[MAX_STORED_TREES];
+    return tree_find_stored(map, stored) == 1 && stored[0].layout == STORED_VANILLA &&
+           map_bytes(map, LUMP_NODES).size == 0;
+}
+
 static kerf_status read_stored_tree(explainer *self, kerf_error *error)
 {
     kerf_error cause;
     kerf_status status = loaded_map_read_tree(&self->map, &cause);
-    if (status == KERF_OK)
-        return KERF_OK;
     bool damaged = status == KERF_ERROR_BAD_INPUT;
+    if (status == KERF_OK || (damaged && has_only_leftovers(self->map.level.map)))
+        return KERF_OK;
     bool stopped = cause.message[strlen(cause.message) - 1] == '.';
     return FAIL(error, status, "%.900s%s%s", cause.message, damaged && !stopped ? "." : "",
                 damaged

@@ -131,11 +131,23 @@ static void put_start(buffer *out, const level *map)
     buffer_text(out, "null");
 }
 
+static void put_picks_name(buffer *out, const source *input)
+{
+    buffer name = {.host = out->host};
+    picks_put_map(&name, input, input->maps.items);
+    buffer_u8(&name, 0);
+    text_put_json(out, name.failed ? "" : (const char *)name.data);
+    out->failed |= name.failed;
+    buffer_free(&name);
+}
+
 static void put_about(buffer *out, const page_contents *contents)
 {
     const loaded_map *map = contents->map;
     buffer_text(out, "<script type=\"application/json\" id=\"about\">{\"map\": ");
     text_put_json(out, map->name);
+    buffer_text(out, ", \"picksName\": ");
+    put_picks_name(out, &map->source);
     buffer_text(out, ", \"origin\": ");
     text_put_json(out, contents->origin);
     buffer_text(out, ", \"whyNoLimits\": ");

@@ -1,8 +1,9 @@
 // `kerf explain` as text and as SVG, and --picks on the command line.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import test from 'node:test';
+import { readLumps, writeLumps } from '../../bench/support/wad.js';
 import { kerf, kerfFails, kerfJson, kerfPath, root, run } from '../support/command.js';
 import {
   altered,
@@ -162,4 +163,69 @@ test('nodes and explain make the same tree of the same picks', () => {
     picks,
   ).maps;
   assert.deepEqual(totalsOf(large, '--picks', picks), { nodes, subsectors, splits, depth });
+});
+
+function textFile(text, ending = 'picks') {
+  const path = freshPath(ending);
+  writeFileSync(path, text);
+  return path;
+}
+
+function wadOf(lumps) {
+  const path = freshPath('wad');
+  writeLumps(path, lumps);
+  return path;
+}
+
+/** The stem's picks, under the name that a page of this map would save. */
+function picksOfPage(wad, ...options) {
+  const page = readFileSync(explained(wad, 'html', '--no-limits', ...options), 'utf8');
+  const { picksName } = JSON.parse(page.match(/id="about">(.*?)<\/script>/s)[1]);
+  return textFile(readFileSync(stemPicks(), 'utf8').replace('MAP01', () => picksName));
+}
+
+test("a page's picks find their map again, whatever its name", () => {
+  for (const name of ['', '"A" B', 'A#(,', 'A\nL 2', '\xc9T\xc9', '\\41 \\']) {
+    const wad = renamed(room, name);
+    assert.equal(totalsOf(wad, '--picks', picksOfPage(wad)).splits, 4, name);
+  }
+});
+
+test("a page's picks steer only its own WAD, where those of a pk3 share a marker", () => {
+  const [cwd, pk3] = [dirname(room), freshPath('pk3')];
+  const members = ['large.wad', 'château two.wad'];
+  [large, room].forEach((wad, i) => copyFileSync(wad, join(cwd, members[i])));
+  assert.equal(run('zip', ['-q', pk3, ...members], { cwd }).status, 0);
+  const picks = picksOfPage(pk3, '--map', 'château two');
+  const { maps } = kerfJson('nodes', pk3, '-o', freshPath('pk3'), '--picks', picks);
+  assert.deepEqual(
+    maps.map(({ splits }) => splits),
+    [totalsOf(large).splits, 4],
+  );
+});
+
+test('of several maps, the one with picks is shown, and unused picks get a warning', () => {
+  const both = wadOf([...readLumps(renamed(room, 'E1M1')), ...readLumps(room)]);
+  const picks = textFile('kerf-picks 1\nmap E1M1\nmap MAP01\nroot 3');
+  assert.match(textOf(both, '--picks', picks), /^MAP01: built by kerf from 1 pick/);
+  const warnings = (map) =>
+    kerf('nodes', both, '-o', freshPath('wad'), '--picks', picks, '--map', map).stderr;
+  assert.match(warnings('E1M1'), /warning: .*has no pick for the chosen maps/);
+  assert.equal(warnings('MAP01'), '');
+});
+
+test('a map that has lost its NODES gets a tree, though its segs are left', () => {
+  for (const lost of [['NODES'], ['NODES', 'SSECTORS']]) {
+    const stripped = wadOf(readLumps(built(room)).filter(({ name }) => !lost.includes(name)));
+    assert.match(textOf(stripped), /^MAP01: built by kerf, as it has no nodes/);
+  }
+});
+
+test('the output never replaces the picks or the map', () => {
+  const picks = textFile(readFileSync(stemPicks()), 'txt');
+  kerfFails(2, /replace an input/, 'explain', room, '--picks', picks, '-o', picks);
+  assert.deepEqual(readFileSync(picks), readFileSync(stemPicks()));
+  const link = freshPath('svg');
+  symlinkSync(room, link);
+  kerfFails(2, /replace an input/, 'explain', room, '-o', link);
 });

@@ -31,6 +31,7 @@ import { TreeView } from './tree_view.js';
  * @property {import('./mode_faults.js').Finding[]} findings
  * @property {number} omitted
  * @property {string} whyNoLimits
+ * @property {string} picksName The map's name as a picks file spells it.
  */
 
 /**
@@ -181,9 +182,12 @@ export class App {
 
   save() {
     if (this.picks.size === 0) return;
-    const file = new Blob([picksText(this.picks, this.about.map, (line) => this.linedef(line))], {
-      type: 'application/octet-stream',
-    });
+    const file = new Blob(
+      [picksText(this.picks, this.about.picksName, (line) => this.linedef(line))],
+      {
+        type: 'application/octet-stream',
+      },
+    );
     make('a', {
       href: URL.createObjectURL(file),
       download: `${this.about.map.toLowerCase()}.picks`,

@@ -47,8 +47,7 @@ export function picksText(picks, mapName, linedef) {
         ...[x1, y1, x2, y2].map((value) => Number(value.toFixed(5))),
       ].join(' ');
     });
-  const name = /^[^\s#,()]+$/.test(mapName) ? mapName : `"${mapName}"`;
-  return ['kerf-picks 1', `map ${name}`, ...rows, ''].join('\n');
+  return ['kerf-picks 1', `map ${mapName}`, ...rows, ''].join('\n');
 }
 
 /** @param {import('./tables.js').Table} table Each pick comes after its parent. @returns {Picks} */
