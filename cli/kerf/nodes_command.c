@@ -84,17 +84,29 @@ static kerf_status build_into(nodes_command *self, byte_span input, output_file 
     return status == KERF_OK && console_interrupted() ? FAIL_CANCELLED(error) : status;
 }
 
-static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *error)
+static bool are_one_file(const char *path, const char *other)
 {
-    const kerf_host *host = &self->terminal.host;
+    return path && other && (strcmp(path, other) == 0 || file_is_same(path, other));
+}
+
+static kerf_status check_paths(nodes_command *self, kerf_error *error)
+{
     const char *log = self->terminal.log_path;
-    if (log &&
-        (strcmp(log, self->input) == 0 || (self->output && strcmp(log, self->output) == 0))) {
+    if (are_one_file(log, self->input) || are_one_file(log, self->output)) {
         self->terminal.log_path = NULL;
         return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not %s", log);
     }
-    if (log)
-        TRY(file_append(self->terminal.log_path, "", 0, error));
+    if (are_one_file(self->output, self->options.picks.name) ||
+        are_one_file(self->output, self->options.rmb_name))
+        return FAIL(error, KERF_ERROR_ARGUMENT, "-o would overwrite %s, which steers the build",
+                    self->output);
+    return log ? file_append(log, "", 0, error) : KERF_OK;
+}
+
+static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *error)
+{
+    const kerf_host *host = &self->terminal.host;
+    TRY(check_paths(self, error));
     input_file input;
     TRY(input_file_open(host, self->input, LARGEST_INPUT, &input, error));
     self->terminal.subject = self->input;

@@ -101,8 +101,10 @@ bool source_map_answers_to(const source_map *found, const char *name)
 
 static kerf_status list_maps(source *self, kerf_error *error)
 {
+    bool has_lumps = false;
     for (size_t w = 0; w < self->wads.count; w++) {
         const source_wad *owner = &self->wads.items[w];
+        has_lumps |= owner->wad.lump_count > 0;
         for (size_t m = 0; m < owner->wad.maps.count; m++) {
             source_map found = {.owner = owner, .map = &owner->wad.maps.items[m]};
             snprintf(found.label, sizeof found.label, "%.110s%s%s", owner->path ? owner->path : "",
@@ -113,8 +115,8 @@ static kerf_status list_maps(source *self, kerf_error *error)
     }
     if (self->maps.count == 0)
         return FAIL(error, KERF_ERROR_BAD_INPUT, "it holds no map: %s",
-                    self->wads.count ? "no lump is followed by THINGS or TEXTMAP"
-                                     : "there is no WAD in the archive");
+                    has_lumps || !self->is_archive ? "no lump is followed by THINGS or TEXTMAP"
+                                                   : "there is no WAD in the archive");
     return KERF_OK;
 }
 

@@ -126,6 +126,10 @@ test('a wrong command line exits 2', () => {
   kerfFails(2, /takes normal, fast or best, not 'more'/, 'nodes', input, '--effort', 'more');
   kerfFails(2, /not 'segs'/, 'nodes', input, '--only', 'nodes,segs');
   kerfFails(2, /whole number/, 'nodes', input, '-j0');
+  kerfFails(2, /--log needs a file of its own/, 'nodes', input, '--log', input);
+  const rules = newPath();
+  fs.writeFileSync(rules, 'LENGTH 9');
+  kerfFails(2, /would overwrite/, 'nodes', input, '--rmb', rules, '-o', rules);
   kerfFails(2, /kerf --help/, input);
   assert.match(kerf('nodes', '--help').stdout, /examples:/);
   assert.match(kerf('--version').stdout, /^kerf \d+\.\d+\.\d+\n$/);
