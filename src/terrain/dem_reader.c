@@ -249,6 +249,74 @@ kerf_status dem_sample_layers(dem_reader *reader, uint32_t layer_count, uint32_t
     return KERF_OK;
 }
 
+kerf_status dem_sample_missing(dem_reader *reader, uint32_t layer, size_t count, const double *x,
+                               const double *y, float *heights, kerf_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(heights[i]))
+            TRY(sample_layer(reader, layer, x[i], y[i], &heights[i], error));
+    return KERF_OK;
+}
+
+typedef struct grid_line {
+    int64_t cell; /* Negative unless its samples on both sides are in one block of the layer. */
+    double fraction;
+} grid_line;
+
+static grid_line grid_line_at(double at, int64_t size)
+{
+    grid_line line = {-1};
+    if (at >= 0 && at < (double)(size - 1))
+        line.cell = cell_of(at, &line.fraction);
+    line.cell = (line.cell + 1) % BLOCK_SIDE ? line.cell : -1;
+    return line;
+}
+
+/* The same arithmetic as sample_layer(), which gets whatever this leaves NaN. */
+static kerf_status sample_grid_row(dem_reader *reader, uint32_t layer, const grid_line *columns,
+                                   size_t count, grid_line row, float *heights, kerf_error *error)
+{
+    const float *block = NULL;
+    int64_t block_column = -1;
+    for (size_t i = 0; i < count; i++) {
+        int64_t x = columns[i].cell;
+        if (x < 0 || !isnan(heights[i]))
+            continue;
+        if (!block || x >> BLOCK_SHIFT != block_column)
+            TRY(filled_block(reader, layer, x, row.cell, &block, error));
+        block_column = x >> BLOCK_SHIFT;
+        const float *at = block + block_offset(x, row.cell);
+        double across = columns[i].fraction, down = row.fraction;
+        heights[i] =
+            (float)((1 - across) * (1 - down) * at[0] + across * (1 - down) * at[1] +
+                    (1 - across) * down * at[BLOCK_SIDE] + across * down * at[BLOCK_SIDE + 1]);
+    }
+    return KERF_OK;
+}
+
+kerf_status dem_sample_missing_grid(dem_reader *reader, uint32_t layer, size_t columns,
+                                    const double *x, size_t rows, const double *y, float *heights,
+                                    kerf_error *error)
+{
+    const dem_layer *own = &reader->dem->layers.items[layer];
+    for (size_t start = 0; start < columns; start += BATCH) {
+        grid_line lines[BATCH];
+        size_t count = MIN(BATCH, columns - start);
+        for (size_t i = 0; i < count; i++)
+            lines[i] = grid_line_at(x[start + i], own->width);
+        for (size_t row = 0; row < rows; row++) {
+            float *to = heights + row * columns + start;
+            grid_line line = grid_line_at(y[row], own->height);
+            if (line.cell >= 0)
+                TRY(sample_grid_row(reader, layer, lines, count, line, to, error));
+            for (size_t i = 0; i < count; i++)
+                if (isnan(to[i]))
+                    TRY(sample_layer(reader, layer, x[start + i], y[row], &to[i], error));
+        }
+    }
+    return KERF_OK;
+}
+
 static void apply_fill(const kerf_dem *dem, float *heights, size_t count)
 {
     for (size_t i = 0; dem->options.has_fill && i < count; i++)

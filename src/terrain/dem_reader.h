@@ -32,7 +32,16 @@ kerf_status dem_read_layer(dem_reader *reader, uint32_t layer, dem_window window
 kerf_status dem_sample_layers(dem_reader *reader, uint32_t layer_count, uint32_t from, size_t count,
                               const double *x, const double *y, float *heights, kerf_error *error);
 
-/* Likewise from all layers, and with the user's fill. */
+/* Likewise from one layer, in its own coordinates, at those points whose height is still NaN. */
+kerf_status dem_sample_missing(dem_reader *reader, uint32_t layer, size_t count, const double *x,
+                               const double *y, float *heights, kerf_error *error);
+
+/* Likewise, but faster, at every pair of an x and a y, row by row. */
+kerf_status dem_sample_missing_grid(dem_reader *reader, uint32_t layer, size_t columns,
+                                    const double *x, size_t rows, const double *y, float *heights,
+                                    kerf_error *error);
+
+/* What dem_sample_layers() gives from all layers, and with the user's fill. */
 kerf_status dem_sample(dem_reader *reader, uint32_t from, size_t count, const double *x,
                        const double *y, float *heights, kerf_error *error);
 

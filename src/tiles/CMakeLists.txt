@@ -5,9 +5,10 @@ add_custom_command(OUTPUT viewer.c
     DEPENDS viewer/embed.cmake viewer/index.html viewer/viewer.js VERBATIM)
 
 kerf_part(tiles
-    SOURCES coverage.c folder.c ground.c job.c lattice.c layer_json.c patch.c quantized_mesh.c
-        refine_interior.c refine_side.c scheme.c server.c source.c survey.c tile_glb.c tile_maker.c
-        tile_mesher.c tile_shape.c tiles.c tileset_json.c ${CMAKE_CURRENT_BINARY_DIR}/viewer.c
+    SOURCES coverage.c folder.c gdal_cache.c ground.c job.c lattice.c lattice_read.c layer_json.c
+        patch.c quantized_mesh.c refine_interior.c refine_side.c scheme.c server.c source.c survey.c
+        tile_glb.c tile_maker.c tile_mesher.c tile_shape.c tiles.c tileset_json.c
+        ${CMAKE_CURRENT_BINARY_DIR}/viewer.c
     USES kerf_terrain PkgConfig::libmicrohttpd ZLIB::ZLIB)
 
 # `kerf terrain serve` looks for it beside the programs, and in ../share/kerf.

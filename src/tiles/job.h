@@ -4,6 +4,8 @@
 
 #include "tiles/coverage.h"
 
+#include <stdatomic.h>
+
 typedef struct tile_job {
     const kerf_host *host;
     kerf_dem *dem;
@@ -15,7 +17,15 @@ typedef struct tile_job {
     bool has_sea;
     coverage tiles;
     uint64_t sample_digest; /* Of some heights from all over the data. */
+    _Atomic double *fraction_done;
 } tile_job;
+
+/* Tells the host the progress, and fails if it cancels. Long steps ask often. */
+static inline kerf_status job_go_on(const tile_job *job, kerf_error *error)
+{
+    return host_progress(job->host, atomic_load(job->fraction_done)) ? KERF_OK
+                                                                     : FAIL_CANCELLED(error);
+}
 
 static inline bool job_is_3d_tiles(const tile_job *job)
 {

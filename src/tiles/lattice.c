@@ -3,29 +3,11 @@
 /* The height step is at most a metre, and at most this part of the level's error. */
 enum { STEPS_PER_ERROR = 16 };
 
-/* In tile sides from the first tile. Lines in the margin are the neighbours' own. */
-static double line_position(uint32_t tile, int line)
+void lattice_places(const lattice *self, int row, int first, int count, double *x, double *y)
 {
-    uint32_t ahead = (uint32_t)(line + TILE_CELLS), tiles_ahead = ahead / TILE_CELLS;
-    return (double)(tile + tiles_ahead) - 1 + lattice_step(ahead % TILE_CELLS) / (double)TILE_SPAN;
-}
-
-static void place_points(lattice *self)
-{
-    tile_id tile = self->tile;
-    uint32_t columns = level_columns(tile.level);
-    double side = level_degrees(tile.level), longitudes[LATTICE_PITCH];
-    for (int i = 0; i < LATTICE_PITCH; i++) {
-        int line = i - LATTICE_MARGIN, step = (line >= TILE_CELLS) - (line < 0);
-        uint32_t x = (tile.x + columns + (uint32_t)step) % columns;
-        longitudes[i] = line_position(x, line - step * TILE_CELLS) * side - 180;
-    }
-    for (int row = 0, i = 0; row < LATTICE_PITCH; row++) {
-        double latitude = clamp(line_position(tile.y, row - LATTICE_MARGIN) * side - 90, -90, 90);
-        for (int column = 0; column < LATTICE_PITCH; column++, i++) {
-            self->x[i] = fabs(latitude) == 90 ? 0 : longitudes[column]; /* A pole has one height. */
-            self->y[i] = latitude;
-        }
+    for (int i = 0; i < count; i++) {
+        y[i] = self->latitudes[row];
+        x[i] = is_pole(y[i]) ? 0 : self->longitudes[first + i]; /* A pole has one height. */
     }
 }
 
@@ -42,33 +24,49 @@ static float apron_height(const float *at)
     return count > 0 ? sum / count : NAN;
 }
 
-kerf_status lattice_sample(lattice *self, ground *from, tile_id tile, kerf_error *error)
+static kerf_status finish_row(lattice *self, ground *from, int row, kerf_error *error)
 {
     const tile_job *job = from->job;
-    self->tile = tile;
-    self->height_step = 1;
-    while (self->height_step * STEPS_PER_ERROR > level_error(job->body, tile.level))
-        self->height_step /= 2;
-    place_points(self);
-    TRY(dem_sample_layers(from->data.reader, (uint32_t)job->dem->layers.count, DEM_DEGREES,
-                          LATTICE_POINTS, self->x, self->y, self->sampled, error));
-    TRY(ground_geoid(from, LATTICE_POINTS, self->x, self->y, self->heights, error));
-    for (int row = 1; row < LATTICE_PITCH - 1; row++)
-        for (int i = row * LATTICE_PITCH + 1; i < (row + 1) * LATTICE_PITCH - 1; i++) {
-            float height = self->sampled[i];
-            if (isnan(height) && fabs(self->y[i]) < 90)
-                height = apron_height(&self->sampled[i]);
-            if (isnan(height) && job->has_sea)
-                height = job->sea_level;
-            self->heights[i] = lattice_round(self, self->heights[i] + height);
-        }
+    float geoid[LATTICE_PITCH] = {0}, sea_level = job->has_sea ? job->sea_level : NAN;
+    if (job->options.geoid) {
+        double x[LATTICE_PITCH], y[LATTICE_PITCH];
+        lattice_places(self, row, 0, LATTICE_PITCH, x, y);
+        TRY(ground_geoid(from, LATTICE_PITCH, x, y, geoid, error));
+    }
+    for (int column = 1, i = row * LATTICE_PITCH + 1; column < LATTICE_PITCH - 1; column++, i++) {
+        float height = self->sampled[i];
+        if (isnan(height) && !is_pole(self->latitudes[row]))
+            height = apron_height(&self->sampled[i]);
+        self->land[i] = height + geoid[column];
+        self->heights[i] =
+            lattice_round(self, (isnan(height) ? sea_level : height) + geoid[column]);
+    }
     return KERF_OK;
 }
 
+kerf_status lattice_sample(lattice *self, ground *from, tile_id tile, kerf_error *error)
+{
+    self->tile = tile;
+    self->height_step = 1;
+    while (self->height_step * STEPS_PER_ERROR > level_error(from->job->body, tile.level))
+        self->height_step /= 2;
+    for (int i = 0; i < LATTICE_PITCH; i++) {
+        self->longitudes[i] = line_longitude(tile, i - LATTICE_MARGIN);
+        self->latitudes[i] = line_latitude(tile, i - LATTICE_MARGIN);
+    }
+    for (int i = 0; i < LATTICE_POINTS; i++)
+        self->sampled[i] = NAN;
+    TRY(lattice_read(self, &from->data, error));
+    for (int row = 1; row < LATTICE_PITCH - 1; row++)
+        TRY(finish_row(self, from, row, error));
+    return KERF_OK;
+}
+
+/* The drop to the sea has none: its shade would spread over the large triangles beside it. */
 static double rise_at(const float *at, int stride)
 {
     double rise = ((double)at[stride] - at[-stride]) / 2;
-    return isnan(rise) ? 0 : rise;
+    return isnan(rise + *at) ? 0 : rise;
 }
 
 /* The cell that a u or v is in, and how far through it. */
@@ -86,7 +84,7 @@ void lattice_slope(const lattice *self, uint32_t u, uint32_t v, double *east, do
     *east = *north = 0;
     for (int corner = 0; corner < 4; corner++) {
         double weight = (corner & 1 ? across : 1 - across) * (corner & 2 ? up : 1 - up);
-        const float *at = lattice_at(self, column + (corner & 1), row + (corner >> 1));
+        const float *at = &self->land[lattice_index(column + (corner & 1), row + (corner >> 1))];
         *east += weight * rise_at(at, 1);
         *north += weight * rise_at(at, LATTICE_PITCH);
     }

@@ -18,15 +18,27 @@ typedef struct lattice {
      * the very same ones. */
     float height_step;
     float heights[LATTICE_POINTS]; /* From the south-west corner of the margin. */
+    float land[LATTICE_POINTS];    /* The same, unrounded, and NaN beyond the data's apron. */
     float sampled[LATTICE_POINTS];
-    double x[LATTICE_POINTS], y[LATTICE_POINTS];
+    double longitudes[LATTICE_PITCH], latitudes[LATTICE_PITCH];
 } lattice;
 
 kerf_status lattice_sample(lattice *self, ground *from, tile_id tile, kerf_error *error);
 
-static inline const float *lattice_at(const lattice *self, int column, int row)
+static inline bool is_pole(double latitude)
 {
-    return &self->heights[(row + LATTICE_MARGIN) * LATTICE_PITCH + column + LATTICE_MARGIN];
+    return fabs(latitude) == 90;
+}
+
+/* The degrees of some points of a row, counted from the margin's corner. */
+void lattice_places(const lattice *self, int row, int first, int count, double *x, double *y);
+
+/* The first step of lattice_sample(): fills in `sampled` wherever there is data. */
+kerf_status lattice_read(lattice *self, source *data, kerf_error *error);
+
+static inline int lattice_index(int column, int row)
+{
+    return (row + LATTICE_MARGIN) * LATTICE_PITCH + column + LATTICE_MARGIN;
 }
 
 /* To the nearest step. The sum has no bits left for a fraction. */

@@ -16,16 +16,9 @@ typedef struct placed_triangle {
     double height, per_column, per_row; /* Its plane. */
 } placed_triangle;
 
-static void order_by_row(kerf_vec3 *a, kerf_vec3 *b)
-{
-    kerf_vec3 first = a->y <= b->y ? *a : *b, second = a->y <= b->y ? *b : *a;
-    *a = first;
-    *b = second;
-}
-
 static void place(placed_triangle *placed, const map2 *from_tile)
 {
-    kerf_vec3 *corners = placed->corners;
+    kerf_vec3 corners[3];
     for (int k = 0; k < 3; k++) {
         grid_point corner = placed->triangle->corners[k];
         corners[k] = v3(corner.x, corner.y, corner.z);
@@ -36,9 +29,11 @@ static void place(placed_triangle *placed, const map2 *from_tile)
     placed->per_row = -normal.y / normal.z;
     placed->height =
         corners[0].z - corners[0].x * placed->per_column - corners[0].y * placed->per_row;
-    order_by_row(&corners[0], &corners[1]);
-    order_by_row(&corners[1], &corners[2]);
-    order_by_row(&corners[0], &corners[1]);
+    int ab = corners[0].y > corners[1].y, ac = corners[0].y > corners[2].y,
+        bc = corners[1].y > corners[2].y;
+    placed->corners[ab + ac] = corners[0];
+    placed->corners[1 - ab + bc] = corners[1];
+    placed->corners[2 - ac - bc] = corners[2];
 }
 
 /* Samples on a side are that side's business, and one at a corner can be brought no nearer. */
@@ -58,15 +53,20 @@ static void note_miss(const tile_mesher *self, const patch *part, const placed_t
         *placed->worst = miss;
 }
 
-/* Of the whole numbers from 0 to `last`: the first at or past a value, and the last up to it. */
+/* Of the whole numbers from 0 to `last`: the first at or past a value, and the last up to it. The
+ * bias makes truncation round down; clamping integers needs no branch. */
+static const double BIAS = 0x1p31;
+
 static inline int first_from(double value, int last)
 {
-    return last + 1 - (int)(last + 1 - clamp(value - ON_EDGE, 0, last + 1));
+    int64_t whole = (int64_t)BIAS - (int64_t)(BIAS + ON_EDGE - value);
+    return (int)MIN(MAX(whole, 0), last + 1);
 }
 
 static inline int last_until(double value, int last)
 {
-    return (int)(clamp(value + ON_EDGE, -1, last) + 1) - 1;
+    int64_t whole = (int64_t)(BIAS + ON_EDGE + value) - (int64_t)BIAS;
+    return (int)MIN(MAX(whole, -1), last);
 }
 
 /* Most runs of samples have no miss, and a loop with no branch finds that out faster. */
@@ -95,14 +95,14 @@ static double columns_per_row(kerf_vec3 from, kerf_vec3 to)
 static void scan(const tile_mesher *self, const patch *part, const placed_triangle *placed)
 {
     kerf_vec3 top = placed->corners[0], middle = placed->corners[1], bottom = placed->corners[2];
-    double long_slant = columns_per_row(top, bottom), upper_slant = columns_per_row(top, middle);
-    double lower_slant = columns_per_row(middle, bottom);
+    double long_slant = columns_per_row(top, bottom);
+    double short_slants[] = {columns_per_row(top, middle), columns_per_row(middle, bottom)};
     int width = (int)part->piece.window.width, last_row = (int)part->piece.window.height - 1;
     int end_row = last_until(bottom.y, last_row);
     float rise = (float)placed->per_column, limit = MAX(self->tolerance, placed->worst->error);
     for (int row = first_from(top.y, last_row); row <= end_row; row++) {
         double one = top.x + (row - top.y) * long_slant;
-        double other = middle.x + (row - middle.y) * (row < middle.y ? upper_slant : lower_slant);
+        double other = middle.x + (row - middle.y) * short_slants[row >= middle.y];
         int first = first_from(MIN(one, other), width - 1);
         int count = last_until(MAX(one, other), width - 1) - first + 1;
         const float *heights = part->heights + row * width + first;
@@ -126,22 +126,34 @@ static bool surely_fits(const tile_mesher *self, const placed_triangle *placed, 
     return fmax(range.most - least, most - range.least) < 0.99 * self->tolerance;
 }
 
-static bool may_overlap(const grid_triangle *t, dem_box box)
+/* The whole steps around a patch, as far as they are in the tile. */
+static tile_range steps_around(dem_box box)
 {
-    grid_point a = t->corners[0], b = t->corners[1], c = t->corners[2];
-    return MAX(MAX(a.x, b.x), c.x) + 1 >= box.min_x && MIN(MIN(a.x, b.x), c.x) - 1 <= box.max_x &&
-           MAX(MAX(a.y, b.y), c.y) + 1 >= box.min_y && MIN(MIN(a.y, b.y), c.y) - 1 <= box.max_y;
+    return (tile_range){
+        (uint32_t)clamp(box.min_x - 1, 0, TILE_SPAN), (uint32_t)clamp(box.min_y - 1, 0, TILE_SPAN),
+        (uint32_t)clamp(box.max_x + 1, 0, TILE_SPAN), (uint32_t)clamp(box.max_y + 1, 0, TILE_SPAN)};
+}
+
+/* With one branch, not four that could not be predicted. */
+static bool may_overlap(const grid_triangle *t, tile_range box)
+{
+    uint32_t ax = t->corners[0].x, bx = t->corners[1].x, cx = t->corners[2].x;
+    uint32_t ay = t->corners[0].y, by = t->corners[1].y, cy = t->corners[2].y;
+    return (MAX(MAX(ax, bx), cx) >= box.min_x) & (MIN(MIN(ax, bx), cx) <= box.max_x) &
+           (MAX(MAX(ay, by), cy) >= box.min_y) & (MIN(MIN(ay, by), cy) <= box.max_y);
 }
 
 static kerf_status measure_patch(void *user, patch *part, kerf_error *error)
 {
     tile_mesher *self = user;
+    TRY(job_go_on(self->ground->job, error));
     map2 from_tile = map2_inverse(&part->to_tile);
+    tile_range steps = steps_around(part->bounds);
     height_range range;
     bool has_range = patch_recall(self->ground, part, &range);
     for (size_t i = 0; i < self->unmeasured.count; i++) {
         const grid_triangle *t = &self->mesher.mesh.triangles.items[self->unmeasured.items[i]];
-        if (!may_overlap(t, part->bounds))
+        if (!may_overlap(t, steps))
             continue;
         placed_triangle placed = {t, &self->misses.items[i]};
         place(&placed, &from_tile);

@@ -5,6 +5,28 @@ static const double BORDER_SLACK = 1e-6;
 /* Cells that are this little finer than a lattice do not call for four times the tiles. */
 static const double CELL_SLACK = 1.01;
 
+/* How far a line is through the tile that it belongs to, and how many tiles ahead that is. */
+static double line_fraction(int line, int *tiles_ahead)
+{
+    *tiles_ahead = (line >= TILE_CELLS) - (line < 0);
+    return lattice_step((uint32_t)(line - *tiles_ahead * TILE_CELLS)) / (double)TILE_SPAN;
+}
+
+double line_longitude(tile_id tile, int line)
+{
+    int ahead;
+    double fraction = line_fraction(line, &ahead);
+    uint32_t x = (tile.x + (uint32_t)ahead) % level_columns(tile.level);
+    return (x + fraction) * level_degrees(tile.level) - 180;
+}
+
+double line_latitude(tile_id tile, int line)
+{
+    int ahead;
+    double fraction = line_fraction(line, &ahead);
+    return clamp(((double)tile.y + ahead + fraction) * level_degrees(tile.level) - 90, -90, 90);
+}
+
 dem_box tile_box(tile_id tile, double margin)
 {
     double side = level_degrees(tile.level);

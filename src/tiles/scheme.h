@@ -17,8 +17,8 @@ enum {
 /* How a level's error is spent, as fractions of it. Source samples are held to SAMPLE_SHARE; the
  * rest is for flat triangles on a round planet, and for rounded positions. The lattice is held
  * tighter, so that few samples between its points need a vertex. */
-#define LATTICE_SHARE 0.75
-#define SAMPLE_SHARE 0.85
+#define LATTICE_SHARE 0.85
+#define SAMPLE_SHARE 0.87
 #define SAG_SHARE 0.1
 /* How far below a tile's edge its skirt hangs, in its errors: the same as Cesium's own. */
 #define SKIRT_DEPTH 5
@@ -74,6 +74,11 @@ static inline uint16_t lattice_step(uint32_t line)
 {
     return (uint16_t)((line * TILE_SPAN + TILE_CELLS / 2) / TILE_CELLS);
 }
+
+/* Where a line of a tile's lattice lies. Lines before 0 and from TILE_CELLS on are the neighbours',
+ * to the last bit, also across the antimeridian; past a pole they stay on it. */
+double line_longitude(tile_id tile, int line);
+double line_latitude(tile_id tile, int line);
 
 /* With a margin all round, in tile sides. */
 dem_box tile_box(tile_id tile, double margin);

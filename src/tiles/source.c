@@ -4,7 +4,8 @@
 #include "geom/vector.h"
 
 /* A box's outline is followed through a projection at this many points a side. */
-enum { OUTLINE_POINTS = 5, NEIGHBOURHOOD_SIDES = 16 };
+enum { OUTLINE_POINTS = 5 };
+enum { NEIGHBOURHOOD_SIDES = 16, SQUARE_SIDE = 4 * BLOCK_SIDE };
 /* Between those points it bulges by less than this part of its size, for each degree it spans. */
 static const double BULGE_PER_DEGREE = 1.0 / 400;
 
@@ -21,8 +22,19 @@ static bool box_holds(dem_box outer, dem_box inner)
            inner.max_y <= outer.max_y;
 }
 
+/* Where a file's samples shape the ground: up to the first samples of a file beside it. */
+static dem_box reach_of(const kerf_dem *dem, const dem_file *file)
+{
+    dem_box box = file->degrees;
+    double north = dem->layers.items[file->layer].cell_size / dem->radius / RADIANS_PER_DEGREE;
+    double to_pole = 90 - fmax(fabs(box.min_y), fabs(box.max_y));
+    double east =
+        dem->systems.items[file->crs].is_degrees ? north : north * 90 / fmax(to_pole, north);
+    return (dem_box){box.min_x - east, box.min_y - north, box.max_x + east, box.max_y + north};
+}
+
 /* Tiles come in clusters, so a mosaic of thousands of files is seldom searched whole. */
-static bool find_nearby(source *self, dem_box box)
+bool source_find_nearby(source *self, dem_box box)
 {
     double reach = NEIGHBOURHOOD_SIDES * fmax(box.max_x - box.min_x, box.max_y - box.min_y);
     dem_box *known = &self->neighbourhood;
@@ -32,7 +44,7 @@ static bool find_nearby(source *self, dem_box box)
     *known = (dem_box){0};
     self->nearby.count = 0;
     for (uint32_t i = 0; i < self->dem->files.count; i++)
-        if (dem_boxes_meet(around, self->dem->files.items[i].degrees) &&
+        if (dem_boxes_meet(around, reach_of(self->dem, &self->dem->files.items[i])) &&
             !ARRAY_PUSH(&self->dem->host, &self->nearby, i))
             return false;
     *known = around;
@@ -91,16 +103,19 @@ typedef struct visit_request {
     bool stop;
 } visit_request;
 
+/* Square by square, and then block by block: row by row, a file's larger blocks would have left
+ * GDAL's cache before their next row was wanted. */
 static kerf_status visit_window(visit_request *request, const dem_file *file, dem_window window,
-                                kerf_error *error)
+                                int64_t side, kerf_error *error)
 {
     int64_t end_x = window.x + window.width, end_y = window.y + window.height;
     for (int64_t y = window.y, rows; y < end_y && !request->stop; y += rows) {
-        rows = MIN(end_y - y, BLOCK_SIDE - y % BLOCK_SIDE);
+        rows = MIN(end_y - y, side - y % side);
         for (int64_t x = window.x, columns; x < end_x && !request->stop; x += columns) {
-            columns = MIN(end_x - x, BLOCK_SIDE - x % BLOCK_SIDE);
+            columns = MIN(end_x - x, side - x % side);
             source_piece piece = {file, {x, y, columns, rows}};
-            TRY(request->visit(request->user, piece, &request->stop, error));
+            TRY(side > BLOCK_SIDE ? visit_window(request, file, piece.window, BLOCK_SIDE, error)
+                                  : request->visit(request->user, piece, &request->stop, error));
         }
     }
     return KERF_OK;
@@ -115,7 +130,8 @@ static kerf_status visit_file(source *self, const dem_file *file, visit_request 
     double middle_x = (double)file->window.x + (double)file->window.width / 2;
     double middle_y = (double)file->window.y + (double)file->window.height / 2;
     map2_apply(&layer->to_crs, &middle_x, &middle_y);
-    dem_box box = request->box, own = file->degrees;
+    dem_box box = request->box,
+            own = request->margin < 1 ? file->degrees : reach_of(self->dem, file);
     double turns = is_linear ? round((middle_x - (box.min_x + box.max_x) / 2) / 360) : 0;
     for (int turn = -1; turn <= 1; turn++) {
         double shift = 360 * (turns + turn);
@@ -127,7 +143,7 @@ static kerf_status visit_file(source *self, const dem_file *file, visit_request 
             continue;
         TRY(box_in_layer(self, file, part, &cells, error));
         TRY(visit_window(request, file, window_within(file->window, cells, request->margin),
-                         error));
+                         SQUARE_SIDE, error));
     }
     return KERF_OK;
 }
@@ -143,11 +159,11 @@ kerf_status source_visit(source *self, dem_box box, double margin, piece_visitor
 {
     const kerf_dem *dem = self->dem;
     visit_request request = {box, margin, visit, user};
-    if (!find_nearby(self, box))
+    if (!source_find_nearby(self, box))
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < self->nearby.count; i++) {
         const dem_file *file = &dem->files.items[self->nearby.items[i]];
-        if (dem_boxes_meet(box, file->degrees))
+        if (dem_boxes_meet(box, reach_of(dem, file)))
             TRY(visit_file(self, file, &request, error));
     }
     return KERF_OK;
@@ -233,16 +249,8 @@ static kerf_status widen_range(void *user, source_piece piece, bool *stop, kerf_
 
 kerf_status source_range(source *self, dem_box box, height_range *range, kerf_error *error)
 {
-    /* The samples around a point may lie in a file that the box itself does not meet. */
-    double cell = 0;
-    for (size_t i = 0; i < self->dem->layers.count; i++) {
-        const dem_layer *layer = &self->dem->layers.items[i];
-        cell = layer->file_count > 1 ? fmax(cell, layer->cell_size) : cell;
-    }
-    double reach = 2 * cell / self->dem->radius / RADIANS_PER_DEGREE;
-    dem_box around = {box.min_x - reach, box.min_y - reach, box.max_x + reach, box.max_y + reach};
     range_search search = {self, NO_HEIGHTS};
-    TRY(source_visit(self, around, 1, widen_range, &search, error));
+    TRY(source_visit(self, box, 1, widen_range, &search, error));
     *range = search.range;
     return KERF_OK;
 }

@@ -51,7 +51,12 @@ typedef kerf_status piece_visitor(void *user, source_piece piece, bool *stop, ke
 
 void source_close(source *self);
 
-/* Visits the samples within `margin` cells of a box, and perhaps some more. */
+/* Makes `nearby` hold the files that meet a box, in the mosaic's order, and perhaps some more.
+ * Fails only for want of memory. */
+bool source_find_nearby(source *self, dem_box box);
+
+/* Visits the samples within `margin` cells of a box, which is one at most, and perhaps some more.
+ */
 kerf_status source_visit(source *self, dem_box box, double margin, piece_visitor *visit, void *user,
                          kerf_error *error);
 /* Likewise, of one file alone. */

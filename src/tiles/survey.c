@@ -7,8 +7,6 @@
 #include "base/random.h"
 #include "base/tasks.h"
 
-#include <stdatomic.h>
-
 enum { LEAST_CELLS = 1 << 12, CELLS_PER_FILE = 16, MOST_CELLS = 1 << 18, TILES_PER_CELL = 1 << 10 };
 /* A tileset starts at the deepest level that has no more tiles than this. */
 enum { MOST_TOP_TILES = 4 };
@@ -123,11 +121,10 @@ static void probe_row(void *user, size_t index, uint32_t worker)
         probe cell = {&self->grounds[worker]->data, job->sea_level};
         kerf_error error;
         tile_id tile = {plan.cell_level, x % level_columns(plan.cell_level), row.y};
-        kerf_status status =
-            host_progress(job->host, 0)
-                ? source_visit_file(cell.data, &job->dem->files.items[row.file], tile_box(tile, 0),
-                                    SAMPLE_REACH, probe_piece, &cell, &error)
-                : FAIL_CANCELLED(&error);
+        kerf_status status = job_go_on(job, &error);
+        if (status == KERF_OK)
+            status = source_visit_file(cell.data, &job->dem->files.items[row.file],
+                                       tile_box(tile, 0), SAMPLE_REACH, probe_piece, &cell, &error);
         if (status != KERF_OK && !atomic_exchange(&self->has_failed, true))
             self->failure = error;
         size_t number = row.first_cell + x - plan.cells.min_x;

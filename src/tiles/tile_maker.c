@@ -43,15 +43,16 @@ static void packer_free(void *host, void *block)
     memory_free(host, block);
 }
 
-/* Fails only for want of memory. zlib's header holds no date. */
+/* Fails only for want of memory. zlib's header holds no date, and its slower levels gain little on
+ * numbers that are differences already. */
 static bool pack(tile_maker *self)
 {
     z_stream *packer = &self->packer;
     if (!packer->state) {
         *packer = (z_stream){
             .zalloc = packer_allocate, .zfree = packer_free, .opaque = (void *)self->packed.host};
-        if (deflateInit2(packer, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
-                         PACKER_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        if (deflateInit2(packer, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, PACKER_MEMORY_LEVEL,
+                         Z_DEFAULT_STRATEGY) != Z_OK)
             return false;
     }
     deflateReset(packer);

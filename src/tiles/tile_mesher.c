@@ -43,7 +43,7 @@ kerf_status tile_mesher_run(tile_mesher *self, tile_id tile, kerf_error *error)
     double allowed = level_error(body, tile.level);
     TRY(lattice_sample(&self->lattice, self->ground, tile, error));
     for (int row = 0; row < LATTICE_SIDE; row++)
-        memcpy(&self->heights[row * LATTICE_SIDE], lattice_at(&self->lattice, 0, row),
+        memcpy(&self->heights[row * LATTICE_SIDE], &self->lattice.heights[lattice_index(0, row)],
                LATTICE_SIDE * sizeof *self->heights);
     mesher_request request = {.heights = self->heights,
                               .marks = self->marks,

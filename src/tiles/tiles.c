@@ -2,19 +2,19 @@
  * reads one part of the data, and parents come while their children's samples are still cached. */
 #include "base/tasks.h"
 #include "tiles/folder.h"
+#include "tiles/gdal_cache.h"
 #include "tiles/survey.h"
 #include "tiles/tile_maker.h"
 
-#include <gdal.h>
 #include <inttypes.h>
 
 /* A thread takes this many tiles at once, but stops after one that is far above the deepest. */
 enum { BATCH = 85, BATCH_LEVELS = 4, LAST_TILES_SINGLY = 8 };
-enum { CACHE_BYTES_PER_THREAD = 4 << 20, CACHED_ROWS = 4096, WIDEST_SQUARE_BLOCK = 1024 };
 
 typedef struct tiling {
     tile_job job;
     range_memory *ranges;
+    _Atomic double fraction_done;
     tile_maker *makers[MAX_THREADS];
 
     monitor monitor; /* Over all below. */
@@ -43,7 +43,7 @@ static kerf_status check_request(const tile_job *job, kerf_error *error)
     if (!job->folder[0] || strlen(job->folder) > MAX_FOLDER_LENGTH)
         return FAIL(error, KERF_ERROR_ARGUMENT, "the folder's name is empty or too long");
     const kerf_dem *grids[] = {job->dem, options->geoid};
-    for (size_t i = 0; i < COUNT_OF(grids); i++)
+    for (size_t i = 0; i < 2; i++)
         if (grids[i] && !grids[i]->is_placed)
             return FAIL(error, KERF_ERROR_BAD_INPUT,
                         "%s: it has no georeference, so it has no place on a globe. Give it one "
@@ -93,26 +93,6 @@ static void report_datum(const tile_job *job)
                     "most are, they may be tens of metres off: --geoid GRID shifts them");
 }
 
-/* Square blocks are seldom read twice. Strips are, by every tile along them, so they need room. */
-static int64_t gdal_cache_needed(const tile_job *job)
-{
-    int64_t needed = (int64_t)job->host->thread_count * CACHE_BYTES_PER_THREAD;
-    for (size_t i = 0; i < job->dem->files.count; i++) {
-        const dem_file *file = &job->dem->files.items[i];
-        int width = INT_MAX, height = 1;
-        if (file->dataset)
-            GDALGetBlockSize(GDALGetRasterBand(file->dataset, 1), &width, &height);
-        bool is_virtual =
-            file->dataset &&
-            strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(file->dataset)), "VRT") == 0;
-        if (width > WIDEST_SQUARE_BLOCK || width >= file->window.width || is_virtual)
-            needed += file->window.width * MIN(file->window.height, MAX(CACHED_ROWS, height)) * 5;
-        else
-            needed = MAX(needed, (int64_t)job->host->thread_count * 16 * width * height * 4);
-    }
-    return needed;
-}
-
 static size_t take_batch(tiling *self, tile_id *batch)
 {
     const coverage *tiles = &self->job.tiles;
@@ -135,10 +115,11 @@ static kerf_status count_tile(tiling *self, bool was_there, kerf_error *error)
 {
     monitor_lock(&self->monitor);
     *(was_there ? &self->skipped : &self->made) += 1;
-    double fraction = (double)self->made / (double)MAX(self->share - self->skipped, 1);
+    atomic_store(&self->fraction_done,
+                 (double)self->made / (double)MAX(self->share - self->skipped, 1));
     bool has_failed = self->has_failed;
     monitor_unlock(&self->monitor);
-    return host_progress(self->job.host, fraction) && !has_failed ? KERF_OK : FAIL_CANCELLED(error);
+    return has_failed ? FAIL_CANCELLED(error) : job_go_on(&self->job, error);
 }
 
 static void work(void *user, size_t index, uint32_t worker)
@@ -246,20 +227,20 @@ kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem, const char *
     if (!dem || !folder)
         return FAIL(error, KERF_ERROR_ARGUMENT, "tiles need elevation data and a folder");
     tiling self = {.job = job_for(&host, dem, folder, options)};
+    self.job.fraction_done = &self.fraction_done;
     TRY(check_request(&self.job, error));
     self.ranges = memory_zeroed(&host, 1, sizeof *self.ranges);
     if (!self.ranges)
         return FAIL_NO_MEMORY(error);
     monitor_init(&self.ranges->monitor);
     monitor_init(&self.monitor);
-    int64_t gdal_cache = GDALGetCacheMax64();
-    GDALSetCacheMax64(MIN(gdal_cache, gdal_cache_needed(&self.job)));
+    int64_t gdal_cache = gdal_cache_fit(dem, host.thread_count);
 
     kerf_status status = run(&self, error);
     if (status == KERF_OK)
         *(summary ? summary : &(kerf_tiles_summary){0}) = summarize(&self);
 
-    GDALSetCacheMax64(gdal_cache);
+    gdal_cache_restore(gdal_cache);
     for (uint32_t i = 0; i < host.thread_count; i++)
         tile_maker_close(self.makers[i]);
     coverage_free(&host, &self.job.tiles);

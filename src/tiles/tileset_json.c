@@ -48,8 +48,7 @@ static void put_bounds(tileset *self, dem_box box, height_range range, uint32_t 
 /* A tile's apron takes heights from one lattice cell beyond it; the top tile's reach farthest. */
 static kerf_status read_range(tileset *self, tile_id tile, height_range *range, kerf_error *error)
 {
-    if (!host_progress(self->job->host, 0))
-        return FAIL_CANCELLED(error);
+    TRY(job_go_on(self->job, error));
     double margin = (double)level_rows(tile.level - self->top_level) / TILE_CELLS;
     return ground_range(self->from, tile_box(tile, 1.01 * margin), range, error);
 }

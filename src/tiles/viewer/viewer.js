@@ -151,7 +151,7 @@ function lookAtAll({ camera, ellipsoid }, { area, height }) {
   const size =
     ellipsoid.maximumRadius * Math.max(area.height, area.width * Math.cos(middle.latitude));
   middle.height = height;
-  const view = new Cesium.HeadingPitchRange(0, -0.6, 1.3 * size);
+  const view = new Cesium.HeadingPitchRange(0, -0.6, 1.6 * size);
   camera.lookAt(ellipsoid.cartographicToCartesian(middle), view);
   camera.lookAtTransform(Cesium.Matrix4.IDENTITY);
 }
