@@ -1,0 +1,7 @@
+kerf_needs(TARGETS kerf_tiles)
+kerf_c_test(library USES kerf_tiles)
+kerf_js_test(quantized_mesh)
+kerf_js_test(tileset)
+kerf_js_test(jobs)
+kerf_js_test(serve)
+kerf_js_test(cesium LABELS slow)
