@@ -203,7 +203,7 @@ static inline worst_sample unscaled(scaled_worst worst, const raster *r, grid_po
     grid_point at = {(uint16_t)(a.x + worst.x), (uint16_t)(a.y + worst.y), 0};
     /* If the worst is off by no more than rounding, as a corner can only be, then none is. */
     float terms = fabsf(r->slope_x * (float)worst.x) + fabsf(r->slope_y * (float)worst.y);
-    bool is_rounding = same_place(at, b) | same_place(at, c) | (worst.distance <= terms * 0x1p-22f);
+    bool is_rounding = worst.distance <= terms * 0x1p-22f || same_place(at, b) || same_place(at, c);
     return (worst_sample){is_rounding ? 0 : worst.distance / (float)r->area, at.x, at.y};
 }
 

@@ -157,8 +157,8 @@ bool triangulation_insert(const kerf_host *host, triangulation *self, uint32_t t
 static inline unsigned is_beyond(const grid_triangle *t, unsigned k, double x, double y)
 {
     grid_point a = t->corners[k], b = t->corners[next_corner(k)];
-    return ((b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) < -ON_EDGE) &
-           (t->twins[k] != NO_EDGE);
+    unsigned is_outside = (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) < -ON_EDGE;
+    return is_outside & (t->twins[k] != NO_EDGE);
 }
 
 uint32_t triangulation_locate(const grid_triangle *triangles, uint32_t start, double x, double y)
