@@ -1,16 +1,9 @@
 // `kerf terrain tiles` beside cesium-terrain-builder's quantized-mesh fork (if ctb-tile is on PATH)
 // and gdal2tiles.py, and how it scales. Tiles go to memory where there is a /dev/shm, so that the
 // programs are compared and not the disk.
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import {
   build,
   cpuName,
@@ -27,7 +20,7 @@ const WHITE_MOUNTAINS = join(shared, 'data/terrain/white_mountains_srtm3.tif');
 const ANDORRA = join(shared, 'data/terrain/N42E001.hgt.gz');
 const ST_HELENS = join(shared, 'data/terrain/st_helens_utm10.tif');
 const EARTH_TILES = (2 * 4 ** 15 - 2) / 3; // Zoom 0 to 14.
-const LAND_SHARE = 0.34; // Of all degrees of longitude and latitude, Antarctica included.
+const LAND_SHARE = 1 / 3; // Assumed, of all degrees of longitude and latitude.
 
 if (!existsSync(WHITE_MOUNTAINS)) {
   console.log('\ntiles: skipped, needs ../shared');
@@ -108,8 +101,9 @@ function mirrored(side) {
  * @param {string} original
  */
 function comparePeers(name, original) {
-  const grid = join(work, basename(original)); // The peers leave files beside their input.
-  copyFileSync(original, grid);
+  const grid = join(work, basename(original, '.gz')); // The peers do not read it packed.
+  const stored = readFileSync(original);
+  writeFileSync(grid, original.endsWith('.gz') ? gunzipSync(stored) : stored);
   const { tiles, max_zoom: zoom } = countTiles(kerf(grid, 1));
   const image = join(work, 'image.tif');
   output(['gdal_translate', '-ot', 'Byte', '-scale', grid, image]);

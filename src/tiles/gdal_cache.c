@@ -8,6 +8,8 @@ enum { WORKING_SIDE = 768, BLOCKS_PER_SIDE = 3, FILES_AT_ONCE = 3, BLOCK_OVERHEA
 /* Tiles are made square by square, so a strip that spans the file is unpacked again for each square
  * along it. The cache holds enough strips to keep that to this many times. */
 enum { MOST_REREADS = 8 };
+/* For tiles some levels above the deepest, which go over their samples several times. */
+enum { LEAST_BYTES_PER_THREAD = 16 << 20 };
 
 /* Others may have to start again from the top, as PNG does, or hide their blocks, as a VRT does. */
 static bool seeks_cheaply(GDALDatasetH dataset)
@@ -46,8 +48,9 @@ int64_t gdal_cache_fit(const kerf_dem *dem, uint32_t thread_count)
             most = MAX(most, bytes_needed(dataset, thread_count));
     }
     most *= (double)MIN(dem->files.count, FILES_AT_ONCE);
-    if (most > 0 && most < (double)former)
-        GDALSetCacheMax64((int64_t)most);
+    double least = (double)LEAST_BYTES_PER_THREAD * thread_count;
+    if (most > 0)
+        GDALSetCacheMax64((int64_t)MIN(MAX(most, least), (double)former));
     return former;
 }
 

@@ -99,6 +99,11 @@ typedef struct probe {
 static kerf_status probe_piece(void *user, source_piece piece, bool *stop, kerf_error *error)
 {
     probe *self = user;
+    /* The whole block is unpacked anyway, and knowing its range spares the root tile a reading. */
+    const dem_layer *layer = &self->data->dem->layers.items[piece.file->layer];
+    source_piece block = {piece.file, block_window(layer, piece.window.x, piece.window.y)};
+    if (!source_recall(self->data, block, &(height_range){0}))
+        TRY(source_read(self->data, block, error));
     TRY(source_read(self->data, piece, error));
     for (int64_t i = 0; i < piece.window.width * piece.window.height && !*stop; i++) {
         float height = self->data->heights[i];
