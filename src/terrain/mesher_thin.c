@@ -1,8 +1,6 @@
 /* Greedy insertion leaves many vertices that later ones have made needless. */
 #include "terrain/mesher_scan.h"
 
-#include <string.h>
-
 enum { MAX_RING = 14, MAX_PASSES = 6, UNTRIED = 0, IMPOSSIBLE = -1 };
 
 /* The polygon around a vertex. On the border it is closed by an edge along the border. */
@@ -95,12 +93,9 @@ static uint32_t fill(triangulation *mesh, ring *around, int i, int j)
 
 static bool try_removing(triangulation *mesh, const scanner *grid, uint32_t edge)
 {
-    ring around;
-    around.grid = grid;
-    around.centre = mesh->triangles.items[edge >> 2].corners[edge & 3];
+    ring around = {grid, mesh->triangles.items[edge >> 2].corners[edge & 3]};
     if (!gather_ring(mesh, edge, &around) || around.count < 3)
         return false;
-    memset(around.apex, UNTRIED, (size_t)around.count * sizeof *around.apex);
     int last = around.count - 1;
     if (!can_fill(&around, 0, last))
         return false;
