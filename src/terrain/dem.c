@@ -38,17 +38,31 @@ static kerf_status check_agrees(const kerf_dem *dem, const dem_file *first, cons
     return KERF_OK;
 }
 
-static void report_assumptions(const kerf_dem *dem)
+static void report_units(const kerf_dem *dem)
 {
     for (size_t i = 0; i < dem->files.count; i++) {
         const dem_file *file = &dem->files.items[i];
+        const dem_crs *crs = system_of(dem, file);
         if (file->unit != 1) {
             host_report(&dem->host, KERF_NOTICE,
                         "%s: heights are converted to metres, at %g m a unit", file->path,
                         file->unit);
-            break;
+            return;
+        }
+        if (!file->has_unit && crs->placement == DEM_PROJECTED && fabs(crs->unit - 0.3048) < 1e-4 &&
+            dem->options.z_scale == 1) {
+            host_report(&dem->host, KERF_NOTICE,
+                        "%s: its map is in feet, but it names no unit for heights; assuming "
+                        "metres (--z-scale 0.3048 if they are feet)",
+                        file->path);
+            return;
         }
     }
+}
+
+static void report_assumptions(const kerf_dem *dem)
+{
+    report_units(dem);
     const dem_file *first = &dem->files.items[0];
     const dem_crs *crs = system_of(dem, first);
     if (crs->placement == DEM_GEOGRAPHIC && !first->has_transform)
@@ -174,8 +188,25 @@ kerf_dem_holes kerf_dem_filled_holes(kerf_dem *dem)
     return holes;
 }
 
+static void report_undeclared_voids(const kerf_host *host, kerf_dem *dem)
+{
+    for (size_t i = 0; i < dem->files.count; i++) {
+        monitor_lock(&dem->monitor);
+        float value = dem->files.items[i].suspect;
+        monitor_unlock(&dem->monitor);
+        if (value != 0) {
+            host_report(host, KERF_WARNING,
+                        "%s: %g was taken for a height, and makes pits. If it marks voids, give "
+                        "--nodata %g",
+                        dem->files.items[i].path, value, value);
+            return;
+        }
+    }
+}
+
 void dem_report_holes(const kerf_host *host, kerf_dem *dem)
 {
+    report_undeclared_voids(host, dem);
     kerf_dem_holes holes = kerf_dem_filled_holes(dem);
     /* A reader of part of the data may have met a hole, but not the sample that counts it. */
     uint64_t count = MAX(holes.count, 1);

@@ -48,7 +48,7 @@ typedef struct dem_file {
     char *path, *gdal_name;
     uint32_t crs, layer;
     map2 to_crs; /* From the file's own columns and rows. */
-    bool has_transform, has_mask;
+    bool has_transform, has_mask, has_unit;
     float nodata[2];      /* The file's and the user's, as stored; NaN for none. */
     double scale, offset; /* From a stored value to metres. */
     double unit;          /* Metres in the unit that the file states. */
@@ -59,6 +59,7 @@ typedef struct dem_file {
     /* Under the mosaic's monitor. */
     void *dataset;
     bool busy;
+    float suspect; /* A stored value that was read as a height but looks like a void; or 0. */
     uint64_t last_read;
 } dem_file;
 
@@ -116,7 +117,7 @@ bool dem_boxes_meet(dem_box a, dem_box b);
 /* The cell size of the finest file that meets a box in degrees, or INFINITY if none does. */
 double dem_finest_within(const kerf_dem *dem, dem_box degrees);
 
-/* Tells the host how many holes have been filled, if any. */
+/* Tells the host how many holes have been filled, and of voids that no file declared. */
 void dem_report_holes(const kerf_host *host, kerf_dem *dem);
 
 #endif

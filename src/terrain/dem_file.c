@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "terrain/dem_crs.h"
+#include "terrain/dem_unit.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -15,6 +16,8 @@ enum { MAX_OPEN_FILES = 64, GDAL_CACHE_BYTES = 256 << 20, MAX_SIDE = 1 << 28 };
 
 /* No height is this large: such values are the usual undeclared marks of a void. */
 static const float LARGEST_HEIGHT = 1e20f;
+/* The highest of the other usual marks. The sea's floor does reach it. */
+static const float COMMON_VOID_MARK = -9999;
 
 void dem_start_gdal(void)
 {
@@ -66,6 +69,12 @@ static char *joined(const kerf_host *host, const char *first, const char *second
     return text;
 }
 
+static bool is_named_as_srtm(const char *path)
+{
+    return text_ends_with_caseless(path, ".hgt") || text_ends_with_caseless(path, ".hgt.gz") ||
+           text_ends_with_caseless(path, ".hgt.zip");
+}
+
 static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *file,
                                    kerf_error *error)
 {
@@ -84,6 +93,11 @@ static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *fi
         return KERF_OK;
     if (system_error)
         return FAIL(error, KERF_ERROR_IO, "cannot read it: %s", strerror(system_error));
+    if (is_named_as_srtm(path))
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "no heights can be read from it: it is cut off, or has been renamed. An SRTM "
+                    "tile takes its place from a name such as N42E001.hgt (GDAL says: %s)",
+                    CPLGetLastErrorMsg());
     return FAIL(error, KERF_ERROR_BAD_INPUT, "no heights can be read from it (GDAL says: %s)",
                 CPLGetLastErrorMsg());
 }
@@ -128,31 +142,14 @@ static kerf_status check_holds_heights(GDALDatasetH dataset, kerf_error *error)
     return KERF_OK;
 }
 
-static double metres_in(const char *unit)
+/* GDAL takes an alpha band for the mask only if it is of 8 or 16 unsigned bits. */
+static GDALRasterBandH mask_band(GDALDatasetH dataset)
 {
-    static const struct {
-        const char *name;
-        double metres;
-    } units[] = {
-        {"ft", 0.3048},
-        {"foot", 0.3048},
-        {"feet", 0.3048},
-        {"US survey foot", 1200 / 3937.0},
-        {"ftUS", 1200 / 3937.0},
-        {"us-ft", 1200 / 3937.0},
-        {"km", 1000},
-        {"kilometer", 1000},
-        {"kilometre", 1000},
-        {"cm", 0.01},
-        {"centimeter", 0.01},
-        {"centimetre", 0.01},
-        {"dm", 0.1},
-        {"mm", 0.001},
-    };
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (text_equal_caseless(unit, units[i].name))
-            return units[i].metres;
-    return 1;
+    GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
+    GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+    if (GDALGetMaskFlags(first) & GMF_PER_DATASET)
+        return GDALGetMaskBand(first);
+    return last != first && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? last : NULL;
 }
 
 static void describe_heights(const kerf_dem *dem, dem_file *file)
@@ -166,9 +163,11 @@ static void describe_heights(const kerf_dem *dem, dem_file *file)
     file->nodata[1] = dem->options.has_nodata && fabs(dem->options.nodata) < LARGEST_HEIGHT
                           ? (float)dem->options.nodata
                           : NAN;
-    file->has_mask = GDALGetMaskFlags(band) & GMF_PER_DATASET;
+    file->has_mask = mask_band(file->dataset) != NULL;
 
-    file->unit = metres_in(GDALGetRasterUnitType(band));
+    double unit = dem_unit_metres(GDALGetRasterUnitType(band));
+    file->has_unit = unit > 0;
+    file->unit = file->has_unit ? unit : 1;
     double offset = GDALGetRasterOffset(band, NULL) * file->unit;
     double radius = dem->systems.items[file->crs].radius;
     if (fabs(offset - radius) < 0.01 * radius) /* Planetary grids often give radii, not heights. */
@@ -288,17 +287,35 @@ static bool has_void(const dem_file *file, const float *values, size_t count)
     for (size_t i = 0; i + LANES <= count; i += LANES)
         for (int k = 0; k < LANES; k++)
             found[k] |= (values[i + k] == first) | (values[i + k] == second) |
-                        (fabsf(values[i + k]) >= LARGEST_HEIGHT);
+                        (values[i + k] <= COMMON_VOID_MARK) | (values[i + k] >= LARGEST_HEIGHT);
     return count % LANES || found[0] || found[1] || found[2] || found[3];
 }
 
-static void to_metres(const dem_file *file, float *values, const uint8_t *mask, size_t count)
+/* A usual mark of a void, far below the sample before it. */
+static bool looks_like_void(float value, float before)
 {
-    if (mask || has_void(file, values, count))
-        for (size_t i = 0; i < count; i++)
-            if (values[i] == file->nodata[0] || values[i] == file->nodata[1] ||
-                fabsf(values[i]) >= LARGEST_HEIGHT || (mask && !mask[i]))
-                values[i] = NAN;
+    bool is_mark = value == COMMON_VOID_MARK || value == -32767 || value == -32768 ||
+                   value == -99999 || value == -999999;
+    return is_mark && before - value > -COMMON_VOID_MARK / 2;
+}
+
+static void clear_voids(kerf_dem *dem, dem_file *file, float *values, const uint8_t *mask,
+                        size_t count)
+{
+    float suspect = 0;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] == file->nodata[0] || values[i] == file->nodata[1] ||
+            fabsf(values[i]) >= LARGEST_HEIGHT || (mask && !mask[i]))
+            values[i] = NAN;
+        else if (i > 0 && values[i] < suspect && looks_like_void(values[i], values[i - 1]))
+            suspect = values[i];
+    monitor_lock(&dem->monitor);
+    file->suspect = MIN(file->suspect, suspect);
+    monitor_unlock(&dem->monitor);
+}
+
+static void to_metres(const dem_file *file, float *values, size_t count)
+{
     if (file->scale == 1 && file->offset == 0)
         return;
     for (size_t i = 0; i < count; i++) {
@@ -314,7 +331,7 @@ kerf_status dem_file_read(kerf_dem *dem, dem_file *file, dem_window window, floa
     take_turn(dem, file);
     GDALRasterBandH band = file->dataset ? GDALGetRasterBand(file->dataset, 1) : NULL;
     bool done = band && read_band(band, window, heights, GDT_Float32) &&
-                (!file->has_mask || read_band(GDALGetMaskBand(band), window, scratch, GDT_Byte));
+                (!file->has_mask || read_band(mask_band(file->dataset), window, scratch, GDT_Byte));
     end_turn(dem, file);
     speak();
     if (!done)
@@ -322,7 +339,9 @@ kerf_status dem_file_read(kerf_dem *dem, dem_file *file, dem_window window, floa
                     "%s: cannot read the heights from row %" PRId64 ", column %" PRId64
                     ": the file is cut off or damaged (GDAL says: %s)",
                     file->path, window.y, window.x, CPLGetLastErrorMsg());
-    to_metres(file, heights, file->has_mask ? scratch : NULL,
-              (size_t)(window.width * window.height));
+    size_t count = (size_t)(window.width * window.height);
+    if (file->has_mask || has_void(file, heights, count))
+        clear_voids(dem, file, heights, file->has_mask ? scratch : NULL, count);
+    to_metres(file, heights, count);
     return KERF_OK;
 }

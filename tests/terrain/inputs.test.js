@@ -74,6 +74,39 @@ test('scale, offset, units and --z-scale are honoured', () => {
   assertNear(exactMesh(translate(ascii, 'ftus.tif', '-a_srs', 'EPSG:2227')).max[0], 30.48, 1e-3);
 });
 
+test('a unit is known however it is spelt, and a map in feet with none gets a notice', () => {
+  const units = { Foot_US: 0.3048006, 'international feet': 0.3048, Decimeters: 0.1, Meters: 1 };
+  for (const [unit, metres] of Object.entries(units))
+    assertNear(
+      exactMesh(vrt('unit.vrt', `<UnitType>${unit}</UnitType>`)).max[2],
+      200 * metres,
+      1e-5,
+    );
+  const plane = translate(ascii, 'plane.tif', '-a_srs', 'EPSG:2227');
+  assert.match(exactMesh(plane).stderr, /map is in feet.*--z-scale 0\.3048/);
+  assert.equal(exactMesh(plane, '--z-scale', '0.3048').stderr, '');
+});
+
+test('what an alpha band hides is void, whatever its type', () => {
+  const source = asciiGrid('clipped.asc', (column) => (column < 3 ? 0 : 100));
+  for (const type of ['Byte', 'Int16', 'Float32']) {
+    const bands = ['-b', '1', '-b', '1', '-colorinterp_2', 'alpha', '-a_nodata', 'none'];
+    const file = translate(source, 'alpha.tif', '-ot', type, ...bands);
+    assert.deepEqual(exactMesh(file).min, [-70, -50, 100], type);
+  }
+});
+
+test('an undeclared mark of voids gets a warning, and a trench as deep gets none', () => {
+  const undeclared = (around) => {
+    const source = asciiGrid('pit.asc', (column, row) => (column * row === 25 ? -9999 : around));
+    return translate(source, 'pit.tif', '-a_srs', 'EPSG:32610', '-a_nodata', 'none');
+  };
+  assert.equal(exactMesh(undeclared(-9000)).stderr, '');
+  const file = undeclared(100);
+  assert.match(exactMesh(file).stderr, /warning: .*pit\.tif: -9999 .*--nodata -9999/);
+  assert.doesNotMatch(exactMesh(file, '--nodata', '-9999').stderr, /warning/);
+});
+
 test('a stretched, turned or upside-down lattice lies as it does on the ground', () => {
   const at60 = '<SRS>EPSG:3857</SRS><GeoTransform>0,10,0,8399738,0,-10</GeoTransform>';
   assertNear(exactMesh(vrt('mercator.vrt', '', { head: at60 })).max, [50, 25], 0.2);
@@ -182,6 +215,8 @@ test('a file with no heights gets an error that names it, and no output', () => 
     [join(folder, 'absent.tif'), /absent\.tif: cannot read it: No such file/],
     [write('empty.tif', ''), /empty\.tif: no heights/],
     [write('notes.txt', 'elevation: high\n'), /notes\.txt: no heights/],
+    [write('alps.hgt', Buffer.alloc(2 * 1201 * 1201)), /alps\.hgt: .*renamed.*N42E001\.hgt/],
+    [write('N10E010.hgt', Buffer.alloc(99999)), /N10E010\.hgt: .*cut off/],
     [asciiGrid('sea.asc', () => -9999), /sea\.asc: no heights, only voids/],
     [asciiGrid('row.asc', peak, { height: 1 }), /row\.asc: 21 by 1 heights make no surface/],
     [asciiGrid('dot.asc', (x, y) => (x + y ? -9999 : 5)), /dot\.asc: its heights are too few/],
