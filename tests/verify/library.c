@@ -114,7 +114,8 @@ static void damaged_lumps_load_whole_or_are_reported(void **state)
         for (int trial = 0; trial < TRIALS; trial++) {
             memcpy(file.data, sound.data, sound.size);
             damage_lump(file, &seed);
-            kerf_check_options options = {sizeof options, .limits = trial % 100 == 0, .spacing = 72};
+            kerf_check_options options = {sizeof options, .limits = trial % 100 == 0,
+                                          .spacing = 72};
             kerf_check_report *report;
             kerf_error error;
             assert_ok(kerf_check(NULL, file.data, file.size, &options, &report, &error), &error);
