@@ -36,21 +36,34 @@ static void place(placed_triangle *placed, const map2 *from_tile)
     placed->corners[2 - ac - bc] = corners[2];
 }
 
-/* Samples on a side are that side's business, and one at a corner can be brought no nearer. */
+static bool is_free(const grid_triangle *t, grid_point point)
+{
+    return MIN(point.x, point.y) > 0 && MAX(point.x, point.y) < TILE_SPAN &&
+           !same_place(point, t->corners[0]) && !same_place(point, t->corners[1]) &&
+           !same_place(point, t->corners[2]);
+}
+
+/* Samples on a side are that side's business. Beside a cliff, a sample may still be missed when the
+ * nearest step is a vertex; then other corners of its unit square close in on it. */
 static void note_miss(const tile_mesher *self, const patch *part, const placed_triangle *placed,
                       kerf_vec3 sample, float error)
 {
     map2_apply(&part->to_tile, &sample.x, &sample.y);
     if (!(fmin(sample.x, sample.y) >= 0.5 && fmax(sample.x, sample.y) < TILE_SPAN - 0.5))
         return;
-    missed_sample miss = {{(uint16_t)lround(sample.x), (uint16_t)lround(sample.y),
-                           lattice_round(&self->lattice, (float)sample.z)},
-                          error};
-    for (int k = 0; k < 3; k++)
-        if (same_place(miss.point, placed->triangle->corners[k]))
-            return;
-    if (is_worse(miss, *placed->worst))
-        *placed->worst = miss;
+    uint16_t x = (uint16_t)lround(sample.x), y = (uint16_t)lround(sample.y);
+    uint16_t far_x = sample.x < x ? x - 1 : x + 1, far_y = sample.y < y ? y - 1 : y + 1;
+    float height = lattice_round(&self->lattice, (float)sample.z);
+    grid_point places[] = {
+        {x, y, height}, {far_x, far_y, height}, {far_x, y, height}, {x, far_y, height}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        missed_sample miss = {places[i], error};
+        if (!is_free(placed->triangle, miss.point))
+            continue;
+        if (is_worse(miss, *placed->worst))
+            *placed->worst = miss;
+        return;
+    }
 }
 
 /* Of the whole numbers from 0 to `last`: the first at or past a value, and the last up to it. The

@@ -37,6 +37,19 @@ static void stretch(triangulation *mesh)
         }
 }
 
+/* A tile with more height steps than quantized-mesh has levels is rounded once more when stored. */
+static float storage_error(const tile_mesher *self)
+{
+    const triangulation *mesh = &self->mesher.mesh;
+    height_range range = NO_HEIGHTS;
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        float height = mesh->triangles.items[i].corners[0].z;
+        range = range_union((height_range){height, height}, range);
+    }
+    float level = (range.most - range.least) / TILE_SPAN;
+    return level > self->lattice.height_step && !job_is_3d_tiles(self->ground->job) ? level / 2 : 0;
+}
+
 kerf_status tile_mesher_run(tile_mesher *self, tile_id tile, kerf_error *error)
 {
     ellipsoid body = self->ground->job->body;
@@ -59,6 +72,7 @@ kerf_status tile_mesher_run(tile_mesher *self, tile_id tile, kerf_error *error)
     self->tolerance = (float)(SAMPLE_SHARE * allowed);
     for (int side = 0; side < SIDE_COUNT; side++)
         TRY(refine_side(self, side, error));
+    self->tolerance = MAX(self->tolerance - storage_error(self), self->tolerance / 4);
     return refine_interior(self, error);
 }
 

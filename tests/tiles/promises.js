@@ -66,8 +66,12 @@ function checkSharedSide(tile, side, other, otherSide, along) {
     theirs.map((i) => other[along][i]),
     message,
   );
+  // Heights are exact, but for a tile that is too tall for 15 bits to count its height steps.
+  const step = Math.min(1, 2 ** (12 - tile.level));
+  const [a, b] = [tile, other].map(({ least, most }) => (most - least) / SPAN);
+  const allowed = 0.002 + (Math.max(a, b) > 1.001 * step ? (a + b) / 2 : 0);
   own.forEach((vertex, i) => {
-    assert.ok(Math.abs(tile.heights[vertex] - other.heights[theirs[i]]) < 0.002, message);
+    assert.ok(Math.abs(tile.heights[vertex] - other.heights[theirs[i]]) < allowed, message);
     assert.ok(dot(tile.normals[vertex], other.normals[theirs[i]]) > 0.999, message);
   });
 }

@@ -39,6 +39,11 @@ test('seeded spikes and pits, on the borders of tiles and between, show at every
   }
 });
 
+test('fine samples hold beside the drop from 3,000 m to the sea', () => {
+  const at = (x, y) => 3000 + hills(x, y) / 50;
+  tileAndCheck(makeGrid({ x: 500000.5, y: 4899999.5, cell: 1, width: 110, srs: 'EPSG:32613', at }));
+});
+
 test('neighbours share their edges where heights are negative, too', () => {
   const at = (x, y) => hills(x, y) - 1200;
   const layer = tileAndCheck(makeGrid({ x: 35.4, y: 31.6, cell: ARC_3, width: 160, at }));
