@@ -1,6 +1,6 @@
 #include "dem_arguments.h"
 
-#include <sys/stat.h>
+#include "base/file.h"
 
 /* The operands are gathered at the start of the words already read, as getopt() does. */
 static void add_path(dem_arguments *self, const arguments *line)
@@ -35,10 +35,8 @@ void dem_arguments_take(dem_arguments *self, const arguments *line, int id)
 
 void dem_arguments_protect(const dem_arguments *self, const arguments *line, const char *output)
 {
-    struct stat written, read;
-    for (size_t i = 0; i < self->path_count && stat(output, &written) == 0; i++)
-        if (stat(self->paths[i], &read) == 0 && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
+    for (size_t i = 0; i < self->path_count; i++)
+        if (file_is_same(self->paths[i], output))
             usage_error(line, "the output would replace an input; give -o another name");
 }
 

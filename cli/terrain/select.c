@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
@@ -75,6 +76,8 @@ static select_command read_command(char **words)
     kerf_mesh_format format = command.output ? kerf_mesh_format_of(command.output) : KERF_MESH_OBJ;
     if (format != KERF_MESH_GLB && format != KERF_MESH_OBJ)
         usage_error(&line, "give -o a file that ends in .glb or .obj");
+    if (command.output && file_is_same(command.store, command.output))
+        usage_error(&line, "the output would replace an input; give -o another name");
     return command;
 }
 

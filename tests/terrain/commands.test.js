@@ -237,6 +237,10 @@ test('a wrong command line exits with 2, and each command has help with examples
   const output = join(folder, 'x.obj');
   kerfFails(2, /--sphere/, 'terrain', 'build', '-o', output);
   kerfFails(2, /replace an input/, 'terrain', 'build', hills, '-o', hills);
+  const store = join(folder, 'store.obj');
+  kerf('terrain', 'build', hills, '-o', store);
+  const camera = ['--eye', '0,0,999', '--at', '0,0,0'];
+  kerfFails(2, /replace an input/, 'terrain', 'select', store, ...camera, '-o', store);
   kerfFails(2, /--player/, 'terrain', 'trace', sphere, '--player', '1,2');
   kerfFails(
     2,
