@@ -36,11 +36,16 @@ static void place(placed_triangle *placed, const map2 *from_tile)
     placed->corners[2 - ac - bc] = corners[2];
 }
 
-static bool is_free(const grid_triangle *t, grid_point point)
+/* Whether a point can become a vertex, and in which triangle. Rounding may have carried it into a
+ * neighbour of the triangle `near`, or onto a vertex there. */
+static bool find_room(const triangulation *mesh, uint32_t near, grid_point point, uint32_t *holder)
 {
-    return MIN(point.x, point.y) > 0 && MAX(point.x, point.y) < TILE_SPAN &&
-           !same_place(point, t->corners[0]) && !same_place(point, t->corners[1]) &&
-           !same_place(point, t->corners[2]);
+    if (MIN(point.x, point.y) == 0 || MAX(point.x, point.y) >= TILE_SPAN)
+        return false;
+    *holder = triangulation_locate(mesh->triangles.items, near, point.x, point.y);
+    const grid_triangle *t = &mesh->triangles.items[*holder];
+    return !triangle_is_void(t) && !same_place(point, t->corners[0]) &&
+           !same_place(point, t->corners[1]) && !same_place(point, t->corners[2]);
 }
 
 /* Samples on a side are that side's business. Beside a cliff, a sample may still be missed when the
@@ -56,9 +61,11 @@ static void note_miss(const tile_mesher *self, const patch *part, const placed_t
     float height = lattice_round(&self->lattice, (float)sample.z);
     grid_point places[] = {
         {x, y, height}, {far_x, far_y, height}, {far_x, y, height}, {x, far_y, height}};
+    const triangulation *mesh = &self->mesher.mesh;
+    uint32_t near = (uint32_t)(placed->triangle - mesh->triangles.items), holder;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         missed_sample miss = {places[i], error};
-        if (!is_free(placed->triangle, miss.point))
+        if (!find_room(mesh, near, miss.point, &holder))
             continue;
         if (is_worse(miss, *placed->worst))
             *placed->worst = miss;
@@ -199,11 +206,8 @@ static bool list_unmeasured(tile_mesher *self)
 static bool insert_miss(tile_mesher *self, uint32_t missing, grid_point point)
 {
     triangulation *mesh = &self->mesher.mesh;
-    /* Rounding may have carried the point into a neighbour, or onto a vertex there. */
-    uint32_t holder = triangulation_locate(mesh->triangles.items, missing, point.x, point.y);
-    const grid_triangle *t = &mesh->triangles.items[holder];
-    if (triangle_is_void(t) || same_place(point, t->corners[0]) ||
-        same_place(point, t->corners[1]) || same_place(point, t->corners[2]))
+    uint32_t holder;
+    if (!find_room(mesh, missing, point, &holder))
         return true;
     if (!triangulation_insert(self->host, mesh, holder, point, true))
         return false;

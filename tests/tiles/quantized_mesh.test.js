@@ -70,6 +70,15 @@ test("the data's edge does not drop to 0 inside the region", () => {
     );
 });
 
+test('a vertex next door does not keep a missed sample from getting its own', () => {
+  const at = (x, y) => 3000 * noise(x, y, 1);
+  const grid = makeGrid({ x: 10.00005, y: 44.99995, cell: 1e-4, width: 40, at });
+  const { heightAt } = readLayer(tile(grid, '--max-zoom', '11').folder);
+  for (const [longitude, latitude, height] of samplesOf(grid))
+    for (const level of [9, 10, 11])
+      assert.ok(Math.abs(heightAt(level, longitude, latitude) - height) <= levelError(level));
+});
+
 test('holes are filled and reported; beyond the data lies --fill', () => {
   const at = (x, y) => (Math.hypot(x - 40, y - 40) < 12 ? VOID : 2000 + x);
   const grid = makeGrid({ x: 1, y: 43, cell: ARC_3, width: 80, at });
