@@ -168,7 +168,7 @@ const budgets = [
 ];
 compare('Splits against time', freedoom, 1, [
   'zdbsp -q',
-  ...budgets.map((budget) => `kerf -j 2 --only nodes --budget ${budget}`),
+  ...budgets.map((budget) => `kerf -j 2 --reject zero --budget ${budget}`),
 ]);
 compare('GL nodes', freedoom, 5, [
   'zdbsp -q -x -X',

@@ -26,6 +26,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(KERF_WERROR)
     add_compile_options(-Werror)
 endif()
+# For the node builder, where it is worth a twentieth of the time.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT KERF_SANITIZE)
+    set(KERF_FASTEST -O3)
+endif()
 if(KERF_SANITIZE)
     add_compile_options(-O1 -g -UNDEBUG -fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all
         -fno-omit-frame-pointer)

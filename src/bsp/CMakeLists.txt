@@ -38,3 +38,5 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     target_sources(kerf_bsp PRIVATE score_neon.c)
     target_compile_definitions(kerf_bsp PRIVATE KERF_HAS_NEON_PATH)
 endif()
+
+target_compile_options(kerf_bsp PRIVATE ${KERF_FASTEST})

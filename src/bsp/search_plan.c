@@ -47,12 +47,13 @@ static search_plan best_plan(const kerf_bsp_options *options)
 }
 
 /* Most splits happen in sets of a few edges, where playing candidates out is also cheapest. A
- * closed tree pays twice for many of them, so it looks further. */
+ * closed tree pays twice for many of them, so it looks further there, and samples less to make up
+ * the time. */
 static search_plan everyday_plan(const kerf_bsp_options *options)
 {
     bool fast = options->effort == KERF_EFFORT_FAST;
-    uint32_t reach = options->closed ? 20 : 16;
-    policy rules = {.sample = fast ? 16 : 64, .balance = 1, .merging = 1};
+    uint32_t reach = options->closed ? 20 : 16, sample = options->closed ? 48 : 64;
+    policy rules = {.sample = fast ? 16 : sample, .balance = 1, .merging = 1};
     return (search_plan){
         .rules = rules,
         .playout_rules = rules,

@@ -49,3 +49,5 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     wad_write.c
     zip.c
 )
+
+target_compile_options(kerf_doom PRIVATE ${KERF_FASTEST})

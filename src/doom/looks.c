@@ -21,7 +21,7 @@ static void read_name(const uint8_t *stored, texture_name name)
 
 static void read_binary(const level *map, looks *self)
 {
-    const uint8_t *record = map_bytes(map->map, LUMP_SIDEDEFS).data;
+    const uint8_t *record = map->map->lumps[LUMP_SIDEDEFS]->bytes.data;
     for (size_t i = 0; i < map->side_sectors.count; i++, record += SIDEDEF_SIZE) {
         side_look *side = &self->sides[i];
         side->x_offset = load_i16le(record);
@@ -36,7 +36,7 @@ static void read_binary(const level *map, looks *self)
                                      .upper_unpegged = flags & FLAG_UPPER_UNPEGGED,
                                      .lower_unpegged = flags & FLAG_LOWER_UNPEGGED};
     }
-    record = map_bytes(map->map, LUMP_SECTORS).data;
+    record = map->map->lumps[LUMP_SECTORS]->bytes.data;
     for (size_t i = 0; i < map->sector_count; i++, record += SECTOR_SIZE) {
         sector_look *sector = &self->sectors[i];
         sector->floor = load_i16le(record);

@@ -85,26 +85,16 @@ static inline const uint8_t *skip_blank(const uint8_t *at, const uint8_t *end)
     }
 }
 
-typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
-
-/* How many letters and digits, up to 15, come first in sixteen bytes. Words vary in length,
- * so a loop's end would be mispredicted for most of them. */
-static inline size_t plain_run(const uint8_t *at)
-{
-    sixteen_bytes bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    sixteen_bytes letter = (bytes | 0x20) - 'a', digit = bytes - '0';
-    sixteen_bytes others = (sixteen_bytes)((letter > 25) & (digit > 9));
-    uint8_t marks[16];
-    memcpy(marks, &others, sizeof marks);
-    uint64_t low = load_u64le(marks), high = load_u64le(marks + 8);
-    size_t in_high = 8 + (size_t)__builtin_ctzll(high | 1ull << 63) / 8;
-    return low ? (size_t)__builtin_ctzll(low) / 8 : in_high;
-}
-
 static inline byte_span word_at(const uint8_t *start, const uint8_t *end)
 {
-    const uint8_t *at = start + (end - start >= 16 ? plain_run(start) : 0);
+    const uint8_t *at = start;
+    /* Away from the text's end, one test of it serves four bytes. */
+    for (; end - at >= 4; at += 4) {
+        for (size_t i = 0; i < 4; i++) {
+            if (!IN_WORD[at[i]])
+                return (byte_span){start, (size_t)(at - start) + i};
+        }
+    }
     while (at < end && IN_WORD[*at])
         at++;
     return (byte_span){start, (size_t)(at - start)};

@@ -7,11 +7,15 @@
 
 static void add_bytes(wad_layout *self, byte_span bytes)
 {
-    file_piece *last = self->pieces.items ? &self->pieces.items[self->pieces.count - 1] : NULL;
-    if (last && last->bytes.data + last->bytes.size == bytes.data)
-        last->bytes.size += bytes.size;
-    else if (bytes.size && !ARRAY_PUSH(self->host, &self->pieces, (file_piece){self->size, bytes}))
+    if (!ARRAY_RESERVE(self->host, &self->pieces, 1) || !self->pieces.items) {
         self->directory.failed = true;
+        return;
+    }
+    file_piece *next = &self->pieces.items[self->pieces.count];
+    if (self->pieces.count && next[-1].bytes.data + next[-1].bytes.size == bytes.data)
+        next[-1].bytes.size += bytes.size;
+    else if (bytes.size)
+        self->pieces.items[self->pieces.count++] = (file_piece){self->size, bytes};
     self->size += MIN(bytes.size, SIZE_MAX - self->size);
 }
 
