@@ -164,7 +164,8 @@ const budgets = [
   50,
   100,
   200,
-  ...(process.argv.includes('--long') ? [400, 1000, 3000] : []),
+  400,
+  ...(process.argv.includes('--long') ? [1000, 3000] : []),
 ];
 compare('Splits against time', freedoom, 1, [
   'zdbsp -q',

@@ -70,9 +70,11 @@ static bool is_out_of_reach(const geometry *shape, edge_set set, uint32_t line)
     return ceil(safe.first) > safe.last;
 }
 
-static bool should_wait(const geometry *shape, edge_set set, const branch *node, uint32_t line)
+static bool should_wait(const geometry *shape, edge_set set, const branch *node, uint32_t line,
+                        bool may_split)
 {
-    return grazes(shape, set, node, line) || (shape->closed && cuts_off_stub(shape, set, line)) ||
+    return grazes(shape, set, node, line) ||
+           (may_split && shape->closed && cuts_off_stub(shape, set, line)) ||
            (2 * shape->reach > ENGINE_REACH && is_out_of_reach(shape, set, line));
 }
 
@@ -95,16 +97,16 @@ static bool only_shaves(const geometry *shape, edge_set set, uint32_t line)
 }
 
 uint32_t avoid_grazing(chooser *self, const policy *rules, edge_set set, zone_set zones,
-                       const branch *node, uint32_t line)
+                       const branch *node, uint32_t line, bool may_split)
 {
-    if (!should_wait(self->shape, set, node, line))
+    if (!should_wait(self->shape, set, node, line, may_split))
         return line;
     choice ranked[MOST_CHOICES];
     policy wider = *rules;
     wider.sample = MAX(rules->sample, BATCH_SIZE);
     uint32_t count = rank_partitions(self, &wider, set, zones, ranked, MOST_CHOICES);
     for (uint32_t i = 0; i < count; i++) {
-        if (!should_wait(self->shape, set, node, ranked[i].line))
+        if (!should_wait(self->shape, set, node, ranked[i].line, true))
             return ranked[i].line;
     }
     if (count == MOST_CHOICES || set.count > wider.sample)

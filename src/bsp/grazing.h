@@ -13,6 +13,6 @@
 /* `line`, or a partition to take first if that grazes one above `node`. KERF_NONE if the set
  * is so nearly convex that dividing it would only shave off a needle. */
 uint32_t avoid_grazing(chooser *self, const policy *rules, edge_set set, zone_set zones,
-                       const branch *node, uint32_t line);
+                       const branch *node, uint32_t line, bool may_split);
 
 #endif

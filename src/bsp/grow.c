@@ -170,7 +170,7 @@ static kerf_status choose_partition(workshop *shop, const sprout *parent, uint32
     TRY(search_partition(&shop->searcher, parent->set, parent->zones, line));
     if (*line != KERF_NONE)
         *line = avoid_grazing(&shop->searcher.chooser, &self->plan.rules, parent->set,
-                              parent->zones, parent->result, *line);
+                              parent->zones, parent->result, *line, !shop->searcher.splits_nothing);
     return KERF_OK;
 }
 

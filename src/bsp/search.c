@@ -157,7 +157,8 @@ static uint32_t play_candidates(searcher *self, edge_set set, zone_set zones)
     if (small && !zones.count) {
         begin_playout(self, set);
         best = play_out(self, set, UNBOUNDED);
-        if (best.cost <= plan->node)
+        self->splits_nothing = best.cost <= plan->node;
+        if (self->splits_nothing)
             return best.line;
     }
     choice ranked[WIDEST_SEARCH];
@@ -177,6 +178,7 @@ static uint32_t play_candidates(searcher *self, edge_set set, zone_set zones)
 kerf_status search_partition(searcher *self, edge_set set, zone_set zones, uint32_t *line)
 {
     const search_plan *plan = self->plan;
+    self->splits_nothing = false;
     if (set.count > plan->reach || set.count < LEAST_REMEMBERED - 1 || self->task_work < 0) {
         choice best;
         bool divides = rank_partitions(&self->chooser, &plan->rules, set, zones, &best, 1);

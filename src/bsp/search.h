@@ -20,6 +20,7 @@ typedef struct searcher {
     int64_t task_work, playout_work, quiet_work;
     int64_t room; /* Edges that the scratch stack may still take. */
     bool gave_up;
+    bool splits_nothing; /* Known of the partition last chosen. */
     kerf_status status;
 } searcher;
 

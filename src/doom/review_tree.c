@@ -40,27 +40,35 @@ static bool lines_overlap(const level *map, uint32_t one, uint32_t other)
                OVERLAP_LENGTH * length;
 }
 
+/* Going the same way, each starts before the other ends. That is seldom so. */
+static bool may_overlap(const kerf_bsp *tree, const kerf_seg *a, const kerf_seg *b)
+{
+    kerf_point from = tree->vertices[a->vertex[0]], to = tree->vertices[a->vertex[1]];
+    kerf_point start = tree->vertices[b->vertex[0]], stop = tree->vertices[b->vertex[1]];
+    kerf_point along = point_minus(to, from);
+    double shared =
+        MIN(point_dot(point_minus(to, start), along), point_dot(point_minus(stop, from), along));
+    double apart = fabs(point_cross(point_minus(start, from), along));
+    return MIN(shared, fabs(along.x) + fabs(along.y) - apart) > 0 && a->line != b->line;
+}
+
+/* Lines that overlap face the same way from one subsector. */
 static bool find_overlaps(const level *map, const kerf_bsp *tree, kerf_subsector leaf,
                           clashes *found)
 {
-    const kerf_seg *end = tree->segs + leaf.first_seg + leaf.seg_count;
-    for (const kerf_seg *a = end - leaf.seg_count; a < end - 1; a++) {
-        if (a->line == KERF_NONE)
+    const kerf_seg *recent[NEIGHBOURS_COMPARED],
+        *end = tree->segs + leaf.first_seg + leaf.seg_count;
+    size_t count = 0;
+    for (const kerf_seg *seg = end - leaf.seg_count; seg < end; seg++) {
+        if (seg->line == KERF_NONE)
             continue;
-        kerf_point from = tree->vertices[a->vertex[0]], to = tree->vertices[a->vertex[1]];
-        kerf_point along = point_minus(to, from);
-        for (const kerf_seg *b = a + 1; b < end && b - a <= NEIGHBOURS_COMPARED; b++) {
-            /* Going the same way, each starts before the other ends. That is seldom so. */
-            kerf_point start = tree->vertices[b->vertex[0]], stop = tree->vertices[b->vertex[1]];
-            double shared = MIN(point_dot(point_minus(to, start), along),
-                                point_dot(point_minus(stop, from), along));
-            double apart = fabs(point_cross(point_minus(start, from), along));
-            bool may = MIN(shared, fabs(along.x) + fabs(along.y) - apart) > 0 &&
-                       b->line != KERF_NONE && b->line != a->line;
-            if (may && lines_overlap(map, a->line, b->line) &&
-                !add_clash(map, found, a->line, b->line, a->vertex[0]))
+        for (size_t i = 0; i < MIN(count, NEIGHBOURS_COMPARED); i++) {
+            if (may_overlap(tree, recent[i], seg) &&
+                lines_overlap(map, recent[i]->line, seg->line) &&
+                !add_clash(map, found, recent[i]->line, seg->line, seg->vertex[0]))
                 return false;
         }
+        recent[count++ % NEIGHBOURS_COMPARED] = seg;
     }
     return true;
 }

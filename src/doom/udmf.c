@@ -75,6 +75,9 @@ static const uint8_t *skip_comment(const uint8_t *at, const uint8_t *end)
 
 static inline const uint8_t *skip_blank(const uint8_t *at, const uint8_t *end)
 {
+    /* Most often there is one space or line end, and then a word. */
+    if (end - at >= 2 && at[0] <= ' ' && at[1] > '/')
+        return at + 1;
     for (;;) {
         while (at < end && *at <= ' ')
             at++;
