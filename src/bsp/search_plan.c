@@ -2,7 +2,7 @@
 
 enum { DEFAULT_BUDGET = 100, EVEN = 16 };
 
-/* Each rung takes about its budget's share of the default's time. */
+/* Each rung takes roughly its budget's share of the default's time. */
 typedef struct rung {
     uint32_t budget, width, reach_of_two, reach_of_three, memo_bits;
 } rung;
