@@ -28,13 +28,15 @@ kerf_vec3 octahedron_point(const surface *ground, double x, double y)
     double z = extent - fabs(u) - fabs(v);
     kerf_vec3 point =
         z >= 0 ? v3(u, v, z) : v3(copysign(extent - fabs(v), u), copysign(extent - fabs(u), v), z);
+    point.z *= OCTAHEDRON_HEIGHT;
     /* Adding zero turns -0 into 0. */
     return v3_add(v3_scale(point, 1 / extent), v3(0, 0, 0));
 }
 
 double octahedron_place(const surface *ground, kerf_vec3 direction, double *x, double *y)
 {
-    double scale = 1 / (fabs(direction.x) + fabs(direction.y) + fabs(direction.z));
+    double scale =
+        1 / (fabs(direction.x) + fabs(direction.y) + fabs(direction.z) / OCTAHEDRON_HEIGHT);
     kerf_vec3 p = v3_scale(direction, scale);
     double half = ground->extent[0] / 2.0;
     *x = half + half * (p.z >= 0 ? p.x : copysign(1 - fabs(p.y), p.x));

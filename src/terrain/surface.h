@@ -51,7 +51,12 @@ static inline uint32_t grid_middle(grid_axis axis)
 
 square square_of_child(const surface *ground, square parent, uint32_t parent_tier, unsigned child);
 
-/* The point of the octahedron |x| + |y| + |z| = 1. Points a little outside the square fold back. */
+/* A flatter octahedron has squarer cells, in which the nearest centre is more often the right one.
+ */
+#define OCTAHEDRON_HEIGHT 0.8
+
+/* The point of the octahedron |x| + |y| + |z| / OCTAHEDRON_HEIGHT = 1. Points a little outside the
+ * square fold back. */
 kerf_vec3 octahedron_point(const surface *ground, double x, double y);
 /* The inverse, for any direction. Returns the length of that point of the octahedron. */
 double octahedron_place(const surface *ground, kerf_vec3 direction, double *x, double *y);

@@ -85,11 +85,15 @@ test('trace prints the descent, which ends under the player', () => {
     }
     const position = player.split(' ').map(Number);
     // A node of tier 5 is about 6 degrees wide, and a leaf 3.
-    assert.ok(degreesBetween(lines[17].split(' ').slice(3).map(Number), position) < 6);
+    assert.ok(degreesBetween(lines[17].split(' ').slice(3).map(Number), position) < 3.5);
     const { leaf, checks } = kerfJson(...args);
     assert.deepEqual([leaf.tier, checks], [6, 24]);
     assert.match(lines[15], new RegExp(`ID: ${((leaf.x >> 1) & 1) + 2 * ((leaf.y >> 1) & 1)} `));
-    assert.ok(degreesBetween(kerfJson(...args, '--exact').leaf.center, position) < 2);
+    const nearest = kerfJson(...args, '--exact').leaf;
+    assert.ok(degreesBetween(nearest.center, position) < 2.5);
+    // Four leaves meet at the pole, so there the two may differ and still be equally near.
+    const [greedy, exact] = [leaf, nearest].map(({ center }) => degreesBetween(center, position));
+    assert.ok(greedy - exact < 0.001);
   }
 });
 
