@@ -1,10 +1,11 @@
 #include "doom/polyobjects.h"
 
 #include "bsp/point.h"
-#include "bsp/tree.h"
 #include "doom/tally.h"
 
 #include <inttypes.h>
+#include <kerf/query.h>
+#include <string.h>
 
 enum {
     HEXEN_ANCHOR =
@@ -168,23 +169,13 @@ void polyobjects_free(const level *map, polyobject_zones *found)
     ARRAY_FREE(map->host, &found->corners);
 }
 
-static uint32_t subsector_at(const kerf_bsp *tree, kerf_point place)
-{
-    uint32_t at = tree_root(tree);
-    while (!(at & KERF_SUBSECTOR)) {
-        const kerf_node *node = &tree->nodes[at];
-        at = node->child[point_cross(node->direction, point_minus(place, node->origin)) >= 0];
-    }
-    return at;
-}
-
 void polyobjects_review(const level *map, const polyobject_zones *found, const kerf_bsp *tree)
 {
     message_tally tally = {map->host, KERF_WARNING, "polyobjects that share a subsector"};
     uint32_t homes[MOST_SPOTS];
     for (size_t i = 0; i < found->zones.count; i++) {
         kerf_point spot = found->zones.items[i].spot;
-        homes[i] = subsector_at(tree, spot);
+        homes[i] = kerf_bsp_locate(tree, spot);
         size_t other = 0;
         while (homes[other] != homes[i])
             other++;
