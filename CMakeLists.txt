@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(kerf VERSION 0.1.0 LANGUAGES C)
+project(kerf VERSION 1.0.0 LANGUAGES C)
 
 option(KERF_NODES_ONLY "Build only the node builder, which needs nothing but zlib" OFF)
 option(KERF_TESTS "Build the tests and benchmarks" OFF)

@@ -18,7 +18,7 @@ else()
 endif()
 
 # Fusing a multiply and an add changes the rounding, and so the output, from one CPU to the next.
-add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 # Messages are cut to fit on purpose, so truncation is no warning.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-overlength-strings -Wno-missing-field-initializers

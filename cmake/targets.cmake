@@ -39,6 +39,12 @@ function(kerf_part name)
     target_include_directories(kerf_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
         ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(kerf_${name} PUBLIC ${arg_USES})
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+        # One compilation serves the programs and both kinds of library: see libraries.cmake.
+        set_target_properties(kerf_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_compile_options(kerf_${name} PRIVATE -fno-semantic-interposition -fno-lto
+            -ffunction-sections -fdata-sections)
+    endif()
 endfunction()
 
 function(kerf_program name)
