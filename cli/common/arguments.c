@@ -1,5 +1,6 @@
 #include "common/arguments.h"
 
+#include "base/file.h"
 #include "base/tasks.h"
 #include "base/text.h"
 
@@ -12,12 +13,13 @@
 
 void usage_error(const arguments *line, const char *format, ...)
 {
-    fputs("kerf: error: ", stderr);
+    char cause[sizeof(kerf_error)];
     va_list values;
     va_start(values, format);
-    vfprintf(stderr, format, values);
+    vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    fprintf(stderr, "\nTry '%s --help'.\n", line->command);
+    text_make_printable(cause);
+    fprintf(stderr, "kerf: error: %s\nTry '%s --help'.\n", cause, line->command);
     exit(EXIT_USAGE);
 }
 
@@ -29,7 +31,7 @@ static void answer_help(const arguments *line, const char *word)
         printf("kerf %s\n", kerf_version());
     else
         return;
-    exit(EXIT_DONE);
+    exit(fflush(stdout) == 0 ? EXIT_DONE : EXIT_FAILED);
 }
 
 static int take_option(arguments *line, const option *found, const char *attached)
@@ -147,17 +149,29 @@ double argument_number(const arguments *line)
     return number;
 }
 
+enum { LIST_SIZE = 256 };
+
+/* As "a, b or c". */
+static const char *list_words(const char *const *words, char listed[LIST_SIZE])
+{
+    listed[0] = '\0';
+    for (int i = 0; words[i]; i++) {
+        size_t used = strlen(listed);
+        const char *joint = i == 0 ? "" : words[i + 1] ? ", " : " or ";
+        snprintf(listed + used, LIST_SIZE - used, "%s%s", joint, words[i]);
+    }
+    return listed;
+}
+
 int argument_choice(const arguments *line, const char *const *choices)
 {
-    char listed[256] = "";
     for (int i = 0; choices[i]; i++) {
         if (text_equal_caseless(line->value, choices[i]))
             return i;
-        size_t used = strlen(listed);
-        const char *joint = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
-        snprintf(listed + used, sizeof listed - used, "%s%s", joint, choices[i]);
     }
-    usage_error(line, "--%s takes %s, not '%s'", line->current->name, listed, line->value);
+    char listed[LIST_SIZE];
+    usage_error(line, "--%s takes %s, not '%s'", line->current->name, list_words(choices, listed),
+                line->value);
 }
 
 uint32_t argument_threads(const arguments *line)
@@ -172,6 +186,23 @@ void argument_sole_operand(const arguments *line, const char **operand)
         usage_error(line, "one input is expected, but both '%s' and '%s' were given", *operand,
                     line->value);
     *operand = line->value;
+}
+
+int arguments_output_ending(const arguments *line, const char *output, const char *const *endings)
+{
+    for (int i = 0; endings[i]; i++) {
+        if (text_ends_with_caseless(output, endings[i]))
+            return i;
+    }
+    char listed[LIST_SIZE];
+    usage_error(line, "the output's name must end in %s, and '%s' does not",
+                list_words(endings, listed), output);
+}
+
+void arguments_protect_input(const arguments *line, const char *output, const char *input)
+{
+    if (output && input && file_is_same(output, input))
+        usage_error(line, "the output would replace the input '%s'; give it another name", input);
 }
 
 int subcommand_run(arguments *line, const subcommand *table)

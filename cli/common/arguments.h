@@ -43,6 +43,20 @@ uint32_t argument_threads(const arguments *line);
 /* Stores the operand, or fails if there was one already. */
 void argument_sole_operand(const arguments *line, const char **operand);
 
+/* Checks of a line that has been read, so that every command words them alike. */
+
+/* Fails with "no WHAT was given" unless it was, as in "input file" or "--max-error". */
+static inline void arguments_require(const arguments *line, bool given, const char *what)
+{
+    if (!given)
+        usage_error(line, "no %s was given", what);
+}
+
+/* Which of `endings`, such as ".glb", the output's name has, in any case. NULL ends them. */
+int arguments_output_ending(const arguments *line, const char *output, const char *const *endings);
+/* Fails if the two are one file. Either may be NULL. */
+void arguments_protect_input(const arguments *line, const char *output, const char *input);
+
 typedef struct subcommand {
     const char *name; /* NULL ends a table. */
     int (*run)(char **words);

@@ -102,6 +102,22 @@ void text_put_printable(buffer *out, const char *text)
     }
 }
 
+void text_make_printable(char *text)
+{
+    for (const char *next = text; *next;) {
+        const char *start = next;
+        uint32_t code = text_next_code_point(&next);
+        size_t size = (size_t)(next - start);
+        if (is_control(code) || (code >= 0x80 && size == 1)) {
+            *text++ = '?';
+        } else {
+            memmove(text, start, size);
+            text += size;
+        }
+    }
+    *text = '\0';
+}
+
 void text_put_base64(buffer *out, byte_span bytes)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
