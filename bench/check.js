@@ -12,7 +12,7 @@ import {
   race,
   scratch,
 } from './support/measure.js';
-import { mapsOnly, readLumps, writeLumps } from './support/wad.js';
+import { mapsOnly, readLumps, writeLumps } from '../tests/support/wad.js';
 
 const freedoom = mapsOnly(readLumps('/usr/share/games/doom/freedoom2.wad'));
 const input = join(scratch, 'check-in.wad');

@@ -15,7 +15,7 @@ import {
   scratch,
   shared,
 } from './support/measure.js';
-import { mapsOnly, readLumps, writeLumps } from './support/wad.js';
+import { mapsOnly, readLumps, writeLumps } from '../tests/support/wad.js';
 
 const freedoom = join(scratch, 'nodes-freedoom2.wad');
 const built = join(scratch, 'nodes-out.wad');

@@ -13,7 +13,7 @@ import {
   race,
   scratch,
 } from './support/measure.js';
-import { mapsOnly, readLumps, writeLumps } from './support/wad.js';
+import { mapsOnly, readLumps, writeLumps } from '../tests/support/wad.js';
 
 const input = join(scratch, 'reject-in.wad');
 const built = join(scratch, 'reject-out.wad');

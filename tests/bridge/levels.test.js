@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { writeLumps } from '../../bench/support/wad.js';
+import { writeLumps } from '../support/wad.js';
 import * as files from '../gltf/files.js';
 import { imagesOf } from '../import/pictures.js';
 import { build, kerf, kerfFails, kerfJson, run, scratchFolder } from '../support/command.js';

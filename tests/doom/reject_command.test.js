@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readLumps } from '../../bench/support/wad.js';
+import { readLumps } from '../support/wad.js';
 import { build, kerf, kerfFails, run, scratchFolder } from '../support/command.js';
 
 /** A map of one sector, whose REJECT is one byte: 1 if the sector is blind. */

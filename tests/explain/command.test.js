@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'node:test';
-import { readLumps, writeLumps } from '../../bench/support/wad.js';
+import { readLumps, writeLumps } from '../support/wad.js';
 import { kerf, kerfFails, kerfJson, kerfPath, root, run } from '../support/command.js';
 import {
   altered,

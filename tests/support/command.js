@@ -32,6 +32,15 @@ export function scratchFolder() {
   return mkdtempSync(join(scratchRoot, 'folder-'));
 }
 
+let paths = 0;
+let pathsFolder;
+
+/** A scratch path that no other call gives, with this extension. */
+export function newPath(extension) {
+  pathsFolder ??= scratchFolder();
+  return join(pathsFolder, `${paths++}.${extension}`);
+}
+
 export function run(program, args, options = {}) {
   const result = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 1 << 30, ...options });
   if (result.error) throw result.error;

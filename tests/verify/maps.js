@@ -1,6 +1,6 @@
 // Small Doom maps with chosen heights and light, and ways to damage their lumps.
 import { join } from 'node:path';
-import * as wad from '../../bench/support/wad.js';
+import * as wad from '../support/wad.js';
 import { build, kerf, kerfPath, run, scratchFolder } from '../support/command.js';
 
 export const folder = scratchFolder();

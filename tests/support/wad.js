@@ -1,4 +1,4 @@
-// Just enough of the WAD format for the benchmarks.
+// Just enough of the WAD format for the tests and benchmarks.
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const MAP_LUMP =
