@@ -1,7 +1,13 @@
 /** What every part of kerf shares: status codes, errors, the host's services and byte buffers.
  *
- *  The library has no globals, never prints and never exits. Structs that start with
- *  `struct_size` may gain fields: set it to sizeof the struct and leave the rest zero for defaults.
+ *  The library has no globals, never prints and never exits, and threads may call it at once on
+ *  different objects. Paths are UTF-8.
+ *
+ *  A program that works with one version works with every later one. Enumerations may gain values.
+ *  Structs that start with `struct_size` may gain fields: zero the struct, which gives the
+ * defaults, and set `struct_size` to its sizeof. A call gives KERF_ERROR_ARGUMENT if its options
+ * lack that size, or set a field that is newer than the library. Structs that kerf hands out
+ * singly, by pointer, may gain fields too.
  */
 #ifndef KERF_BASE_H
 #define KERF_BASE_H
@@ -10,7 +16,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(_WIN32) && defined(KERF_BUILDING_DLL)
+#define KERF_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define KERF_API __attribute__((visibility("default")))
 #else
 #define KERF_API

@@ -5,18 +5,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-void sized_struct_read(void *own, size_t own_size, const void *given)
+/* Far more than any struct will need, and far less than a stray pointer or number. */
+enum { LARGEST_STRUCT = 4096 };
+
+kerf_status sized_struct_read(void *own, size_t own_size, const void *given, kerf_error *error)
 {
     memset(own, 0, own_size);
-    if (given)
-        memcpy(own, given, MIN(*(const size_t *)given, own_size));
     *(size_t *)own = own_size;
+    if (!given)
+        return KERF_OK;
+    size_t size = *(const size_t *)given;
+    if (size == 0 || size % sizeof size != 0 || size > LARGEST_STRUCT)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "struct_size is %zu: set it to sizeof the struct",
+                    size);
+    for (size_t at = own_size; at < size; at++) {
+        if (((const uint8_t *)given)[at] != 0)
+            return FAIL(error, KERF_ERROR_ARGUMENT,
+                        "a field is set that version " KERF_VERSION " of the library lacks");
+    }
+    memcpy(own, given, MIN(size, own_size));
+    *(size_t *)own = own_size;
+    return KERF_OK;
 }
 
+/* Functions that cannot fail take a host too, so no struct_size is refused. */
 kerf_host host_resolve(const kerf_host *given)
 {
-    kerf_host host;
-    sized_struct_read(&host, sizeof host, given);
+    const size_t first_size = offsetof(kerf_host, thread_count) + sizeof given->thread_count;
+    kerf_host host = {0};
+    if (given)
+        memcpy(&host, given, MIN(MAX(given->struct_size, first_size), sizeof host));
+    host.struct_size = sizeof host;
     host.thread_count = MAX(host.thread_count, 1);
     return host;
 }

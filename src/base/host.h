@@ -8,9 +8,9 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* Copies a caller's struct that starts with struct_size, and zeroes the fields that the caller's
- * version lacks. `given` may be NULL. */
-void sized_struct_read(void *own, size_t own_size, const void *given);
+/* Copies a caller's struct that starts with struct_size, as <kerf/base.h> promises. `given` may be
+ * NULL. On failure `own` holds the defaults. */
+kerf_status sized_struct_read(void *own, size_t own_size, const void *given, kerf_error *error);
 
 /* Every public entry starts with this. All other functions take the result, never NULL. */
 kerf_host host_resolve(const kerf_host *given);

@@ -66,8 +66,8 @@ kerf_status kerf_scene_from_terrain(const kerf_host *host, const kerf_terrain *t
 {
     kerf_host own_host = host_resolve(host);
     kerf_terrain_camera view;
-    sized_struct_read(&view, sizeof view, camera);
     *scene = NULL;
+    TRY(sized_struct_read(&view, sizeof view, camera, error));
     kerf_selection *selection;
     kerf_mesh ground = {0};
     TRY(kerf_selection_create(terrain, &selection, error));

@@ -159,8 +159,8 @@ kerf_status kerf_scene_from_level(const kerf_host *host, const void *data, size_
 {
     kerf_host own_host = host_resolve(host);
     kerf_level_options own;
-    sized_struct_read(&own, sizeof own, options);
     *scene = NULL;
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     source files;
     wad iwad = {.host = &own_host};
     model result = {.host = &own_host};

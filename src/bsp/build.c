@@ -50,6 +50,7 @@ kerf_status kerf_bsp_build(const kerf_host *host, const kerf_plan *plan,
 {
     kerf_host own = host_resolve(host);
     bsp_request request = {.plan = *plan};
-    sized_struct_read(&request.options, sizeof request.options, options);
+    *tree = NULL;
+    TRY(sized_struct_read(&request.options, sizeof request.options, options, error));
     return bsp_build(&own, &request, tree, NULL, error);
 }

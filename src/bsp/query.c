@@ -79,7 +79,7 @@ kerf_status kerf_bsp_walk(const kerf_host *host, const kerf_bsp *tree, const ker
 {
     kerf_host own_host = host_resolve(host);
     kerf_walk own;
-    sized_struct_read(&own, sizeof own, walk);
+    TRY(sized_struct_read(&own, sizeof own, walk, error));
     if (!tree || !own.visit)
         return FAIL(error, KERF_ERROR_ARGUMENT, "a walk needs a tree and a visit callback");
     if (tree->subsector_count == 0)
@@ -162,7 +162,7 @@ kerf_status kerf_bsp_cast(const kerf_host *host, const kerf_bsp *tree, const ker
 {
     *hit = (kerf_ray_hit){.seg = KERF_NONE, .subsector = KERF_NONE};
     cast self = {.tree = tree, .nearest = *hit};
-    sized_struct_read(&self.ray, sizeof self.ray, ray);
+    TRY(sized_struct_read(&self.ray, sizeof self.ray, ray, error));
     double length = point_length(self.ray.direction);
     if (!(length > 0) || !isfinite(length + self.ray.origin.x + self.ray.origin.y) ||
         !(self.ray.reach >= 0))

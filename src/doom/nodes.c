@@ -162,8 +162,10 @@ kerf_status kerf_nodes_build(const kerf_host *host, const void *file, size_t siz
         return FAIL_NO_MEMORY(error);
     self->run.host = own;
     self->archive.host = &self->run.host;
-    sized_struct_read(&self->run.options, sizeof self->run.options, options);
-    kerf_status status = build_file(self, (byte_span){file, size}, error);
+    kerf_status status =
+        sized_struct_read(&self->run.options, sizeof self->run.options, options, error);
+    if (status == KERF_OK)
+        status = build_file(self, (byte_span){file, size}, error);
     if (status == KERF_OK)
         *result = &self->result;
     else

@@ -198,7 +198,7 @@ kerf_status kerf_explain(const kerf_host *host, const void *file, size_t size,
 {
     *result = (kerf_bytes){0};
     explainer self = {.host = host_resolve(host), .file = {file, size}};
-    sized_struct_read(&self.options, sizeof self.options, options);
+    TRY(sized_struct_read(&self.options, sizeof self.options, options, error));
     buffer out = {.host = &self.host};
     kerf_status status = explain(&self, &out, error);
     if (status == KERF_OK)

@@ -199,7 +199,8 @@ kerf_status kerf_gltf_read(const kerf_host *host, const void *data, size_t size,
 {
     kerf_host own_host = host_resolve(host);
     kerf_gltf_read_options own;
-    sized_struct_read(&own, sizeof own, options);
+    *scene = NULL;
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     bool unsupported;
     return gltf_read_scene(&own_host, (byte_span){data, size}, &own, scene, &unsupported, error);
 }

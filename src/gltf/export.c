@@ -146,8 +146,8 @@ kerf_status kerf_gltf_write(const kerf_host *host, const kerf_scene *scene,
 {
     kerf_host own_host = host_resolve(host);
     kerf_gltf_write_options own;
-    sized_struct_read(&own, sizeof own, options);
     *file = (kerf_bytes){0};
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     model result = {.host = &own_host};
     kerf_status status = export_model(scene, own.extras, &result, error);
     if (status == KERF_OK)

@@ -79,7 +79,7 @@ static bool obey_rules(kerf_scene *scene)
 kerf_status kerf_scene_fit(kerf_scene *scene, const kerf_fit_options *options, kerf_error *error)
 {
     kerf_fit_options own;
-    sized_struct_read(&own, sizeof own, options);
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     if (own.colors != 0 && own.colors != 16 && own.colors != 256)
         return FAIL(error, KERF_ERROR_ARGUMENT, "a palette has 16 or 256 colours");
     sweep unlinked;

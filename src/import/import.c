@@ -119,8 +119,8 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
 {
     kerf_host own_host = host_resolve(host);
     kerf_import_options own;
-    sized_struct_read(&own, sizeof own, options);
     *scene = NULL;
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     if (kerf_niff_recognize(data, size))
         return kerf_niff_read(&own_host, data, size, scene, error);
     neighbours files = {0};
@@ -156,7 +156,7 @@ kerf_status kerf_scene_export(const kerf_host *host, const kerf_scene *scene, co
 {
     kerf_host own_host = host_resolve(host);
     kerf_export_options own;
-    sized_struct_read(&own, sizeof own, options);
+    TRY(sized_struct_read(&own, sizeof own, options, error));
     kerf_scene_format format = kerf_scene_format_of(path);
     if (format == KERF_SCENE_UNKNOWN)
         return FAIL(error, KERF_ERROR_ARGUMENT,

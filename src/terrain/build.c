@@ -215,7 +215,7 @@ kerf_status kerf_terrain_build(const kerf_host *given, kerf_dem *dem,
 {
     kerf_host host = host_resolve(given);
     kerf_terrain_options options;
-    sized_struct_read(&options, sizeof options, given_options);
+    TRY(sized_struct_read(&options, sizeof options, given_options, error));
     output_file *file;
     TRY(output_file_open(&host, path, &file, error));
     building job = {.host = &host,

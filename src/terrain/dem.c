@@ -137,9 +137,9 @@ kerf_status kerf_dem_open(const kerf_host *given, const char *const *paths, size
 {
     kerf_host host = host_resolve(given);
     kerf_dem_options options;
-    sized_struct_read(&options, sizeof options, given_options);
-    options.z_scale = options.z_scale == 0 ? 1 : options.z_scale;
     *result = NULL;
+    TRY(sized_struct_read(&options, sizeof options, given_options, error));
+    options.z_scale = options.z_scale == 0 ? 1 : options.z_scale;
     if (path_count == 0 || path_count > MAX_FILES)
         return FAIL(error, KERF_ERROR_ARGUMENT, "a mosaic takes from 1 to %d files", MAX_FILES);
     if (!isfinite(options.z_scale) || !(fabs(options.fill) < 1e9) ||

@@ -228,8 +228,8 @@ kerf_status kerf_dem_mesh(const kerf_host *given, kerf_dem *dem,
 {
     kerf_host host = host_resolve(given);
     mesh_job job = {.host = &host, .dem = dem, .worker_count = MAX(host.thread_count, 1)};
-    sized_struct_read(&job.options, sizeof job.options, options);
     *mesh = (kerf_mesh){0};
+    TRY(sized_struct_read(&job.options, sizeof job.options, options, error));
     if (!(job.options.max_error >= 0))
         return FAIL(error, KERF_ERROR_ARGUMENT, "the greatest error must not be negative");
     kerf_status status = make_mesh(&job, mesh, error);

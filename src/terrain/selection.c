@@ -113,7 +113,7 @@ kerf_status kerf_selection_update(kerf_selection *selection, const kerf_terrain_
 {
     selector *self = (selector *)selection;
     choosing job = {self, self->terrain->tree.nodes.items};
-    sized_struct_read(&job.camera, sizeof job.camera, camera);
+    TRY(sized_struct_read(&job.camera, sizeof job.camera, camera, error));
     TRY(sight_open(self->terrain, &job.camera, &job.view, error));
     if (++self->frame == 0) {
         memset(self->fates, 0, self->terrain->tree.nodes.count * sizeof *self->fates);

@@ -192,9 +192,9 @@ kerf_status kerf_tile_server_start(const kerf_host *given, const char *folder,
 {
     kerf_host host = host_resolve(given);
     kerf_tile_server_options options;
-    sized_struct_read(&options, sizeof options, given_options);
-    kerf_tile_server *self = memory_zeroed(&host, 1, sizeof *self);
     *server = NULL;
+    TRY(sized_struct_read(&options, sizeof options, given_options, error));
+    kerf_tile_server *self = memory_zeroed(&host, 1, sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
     self->host = host;

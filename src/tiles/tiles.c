@@ -206,8 +206,7 @@ static kerf_tiles_summary summarize(const tiling *self)
 static tile_job job_for(const kerf_host *host, kerf_dem *dem, const char *folder,
                         const kerf_tiles_options *options)
 {
-    tile_job job = {host, dem, folder, .body = WGS84};
-    sized_struct_read(&job.options, sizeof job.options, options);
+    tile_job job = {host, dem, folder, .options = *options, .body = WGS84};
     if (job.options.shard_count == 0 && job.options.shard == 0)
         job.options.shard = job.options.shard_count = 1;
     const dem_crs *crs = &dem->systems.items[dem->files.items[0].crs];
@@ -226,7 +225,9 @@ kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem, const char *
     host.thread_count = MIN(MAX(host.thread_count, 1), MAX_THREADS);
     if (!dem || !folder)
         return FAIL(error, KERF_ERROR_ARGUMENT, "tiles need elevation data and a folder");
-    tiling self = {.job = job_for(&host, dem, folder, options)};
+    kerf_tiles_options own;
+    TRY(sized_struct_read(&own, sizeof own, options, error));
+    tiling self = {.job = job_for(&host, dem, folder, &own)};
     self.job.fraction_done = &self.fraction_done;
     TRY(check_request(&self.job, error));
     self.ranges = memory_zeroed(&host, 1, sizeof *self.ranges);

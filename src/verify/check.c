@@ -191,8 +191,9 @@ kerf_status kerf_check(const kerf_host *host, const void *file, size_t size,
         return FAIL_NO_MEMORY(error);
     job.owned->host = resolved;
     job.owned->host.report = NULL; /* All that there is to say goes in the report. */
-    sized_struct_read(&job.options, sizeof job.options, options);
-    kerf_status status = check_file(&job, (byte_span){file, size}, error);
+    kerf_status status = sized_struct_read(&job.options, sizeof job.options, options, error);
+    if (status == KERF_OK)
+        status = check_file(&job, (byte_span){file, size}, error);
     source_close(&job.input);
     if (status == KERF_OK)
         *report = &job.owned->report;

@@ -159,9 +159,9 @@ kerf_status kerf_view_scene(const kerf_host *given, const kerf_scene *scene,
 {
     kerf_host host = host_resolve(given);
     viewer self = {.frame = {&host, scene}};
-    sized_struct_read(&self.options, sizeof self.options, options);
     if (png)
         *png = (kerf_bytes){0};
+    TRY(sized_struct_read(&self.options, sizeof self.options, options, error));
     kerf_status status = start(&self, png != NULL, error);
     if (status == KERF_OK)
         status = png ? draw(&self, error) : play(&self, error);

@@ -99,9 +99,9 @@ kerf_status kerf_view_terrain(const kerf_host *given, const kerf_terrain *terrai
 {
     kerf_host host = host_resolve(given);
     viewer self = {.frame = {&host, terrain}};
-    sized_struct_read(&self.options, sizeof self.options, options);
     if (png)
         *png = (kerf_bytes){0};
+    TRY(sized_struct_read(&self.options, sizeof self.options, options, error));
     kerf_status status = start(&self, png != NULL, error);
     if (status == KERF_OK)
         status = png ? take_picture(&self, png, error) : fly(&self, error);
