@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 kerf_status mesh_allocate(const kerf_host *host, uint64_t vertex_count, uint64_t triangle_count,
@@ -71,10 +72,23 @@ static kerf_status check_mesh(const kerf_mesh *mesh, kerf_error *error)
     return KERF_OK;
 }
 
+static kerf_status check_floats(const kerf_mesh *mesh, kerf_vec3 origin, kerf_error *error)
+{
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        kerf_vec3 p = v3_sub(mesh->positions[i], origin);
+        if (!(fabs(p.x) <= FLT_MAX && fabs(p.y) <= FLT_MAX && fabs(p.z) <= FLT_MAX))
+            return FAIL(error, KERF_ERROR_LIMIT,
+                        "vertex %" PRIu32 " is too far out for the floats of glb and STL", i);
+    }
+    return KERF_OK;
+}
+
 static kerf_status put_mesh(buffer *out, const kerf_mesh *mesh, kerf_mesh_format format,
                             kerf_error *error)
 {
     TRY(check_mesh(mesh, error));
+    if (format == KERF_MESH_GLB || format == KERF_MESH_STL)
+        TRY(check_floats(mesh, format == KERF_MESH_GLB ? mesh->origin : v3(0, 0, 0), error));
     switch (format) {
     case KERF_MESH_GLB: return mesh_put_glb(out, mesh, error);
     case KERF_MESH_OBJ: mesh_put_obj(out, mesh); return KERF_OK;

@@ -2,6 +2,7 @@
 #include "terrain/store.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static inline uint32_t take_varint(store_cursor *in)
 {
@@ -82,6 +83,31 @@ static bool take_triangles(store_cursor *in, kerf_chunk *chunk)
     return !in->overran;
 }
 
+/* Stitching an edge on a side costs as much as the edge is long, so none may be gone over twice. */
+static bool sides_are_covered_once(const kerf_chunk *chunk)
+{
+    uint64_t covered[4] = {0};
+    uint32_t last[] = {chunk->columns - 1, chunk->rows - 1};
+    for (size_t i = chunk->inner_count; i < chunk->triangle_count; i++)
+        for (unsigned k = 0; k < 3; k++) {
+            const kerf_chunk_vertex *p = &chunk->vertices[chunk->indices[3 * i + k]];
+            const kerf_chunk_vertex *q = &chunk->vertices[chunk->indices[3 * i + next_corner(k)]];
+            if (p->column == q->column && p->column % last[0] == 0)
+                covered[p->column ? KERF_SIDE_MAX_X : KERF_SIDE_MIN_X] += abs(p->row - q->row);
+            if (p->row == q->row && p->row % last[1] == 0)
+                covered[p->row ? KERF_SIDE_MAX_Y : KERF_SIDE_MIN_Y] += abs(p->column - q->column);
+        }
+    return MAX(covered[KERF_SIDE_MIN_X], covered[KERF_SIDE_MAX_X]) <= last[1] &&
+           MAX(covered[KERF_SIDE_MIN_Y], covered[KERF_SIDE_MAX_Y]) <= last[0];
+}
+
+/* With every varint one byte long. */
+static uint64_t least_size(const kerf_chunk *chunk)
+{
+    return 9 * (uint64_t)chunk->vertex_count + 3 * (uint64_t)chunk->triangle_count +
+           (uint64_t)chunk->columns * chunk->rows;
+}
+
 static kerf_status take_chunk(const kerf_terrain *terrain, const tree_node *node, kerf_chunk *chunk,
                               kerf_error *error)
 {
@@ -99,13 +125,14 @@ static kerf_status take_chunk(const kerf_terrain *terrain, const tree_node *node
     take_u32(&in);
     if (!intact || chunk->vertex_count > chunk->columns * chunk->rows ||
         chunk->triangle_count > 2 * chunk->vertex_count ||
-        chunk->inner_count > chunk->triangle_count)
+        chunk->inner_count > chunk->triangle_count || least_size(chunk) > node->size)
         return fail_damaged(terrain, node, error);
     chunk->vertices = memory_allocate(&terrain->host, chunk->vertex_count, sizeof *chunk->vertices);
     chunk->indices = memory_allocate(&terrain->host, chunk->triangle_count, sizeof(uint32_t[3]));
     if (!chunk->vertices || !chunk->indices)
         return FAIL_NO_MEMORY(error);
-    if (!take_vertices(&in, self, axes, chunk) || !take_triangles(&in, chunk))
+    if (!take_vertices(&in, self, axes, chunk) || !take_triangles(&in, chunk) ||
+        !sides_are_covered_once(chunk))
         return fail_damaged(terrain, node, error);
     return KERF_OK;
 }
@@ -147,6 +174,8 @@ static bool take_relief(store_cursor in, const tree *self, const grid_axis *axes
             int64_t code = take_varint(&in), off = code & 1 ? -(code / 2) : code / 2;
             steps[i] = code ? (int32_t)(relief_guess(steps + i, column, row, pitch) + off) : 0;
             float height = code ? least + step * (float)steps[i] : NAN;
+            if (code && !isfinite(height))
+                return false;
             points[i] =
                 (relief_point){position_at(self, axes, column - 1L, row - 1L, height), height};
         }

@@ -8,7 +8,7 @@
  */
 enum { NODE_CELLS = 96, LEAF_CELLS = 512, LEAST_SPHERE_CELLS = 4 };
 /* Even a sphere with little data or none looks round, and has the classic 7 tiers with none. */
-enum { LEAST_SPHERE_EXTENT = 512, BARE_TIERS = 7, FILLED_TIERS = 5, MAX_EXTENT = 1 << 30 };
+enum { LEAST_SPHERE_EXTENT = 512, BARE_TIERS = 7, FILLED_TIERS = 5 };
 
 /* The leaves' error, unless it is given: a part of a cell, but of the relief where that is less. */
 static const double ERROR_PER_CELL = 0.01, ERROR_PER_RELIEF = 0.0025;

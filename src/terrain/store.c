@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 static const char MAGIC[8] = "KERFTREE";
-enum { RECORD_SIZE = 120, RECORDS_A_WRITE = 4096, MAX_EXTENT = 1 << 30 };
+enum { RECORD_SIZE = 120, RECORDS_A_WRITE = 4096 };
 enum { HAS_CHILDREN = 1, IS_EMPTY = 2 };
 
 typedef struct table_place {
@@ -136,19 +136,6 @@ bool kerf_terrain_is_store(const void *start, size_t size)
     return span_starts_with((byte_span){start, size}, MAGIC, sizeof MAGIC);
 }
 
-static bool surface_is_sound(const surface *ground)
-{
-    bool sound = ground->tier_count - 1 < KERF_TERRAIN_MAX_TIERS && ground->radius >= 0 &&
-                 isfinite(ground->radius + map2_determinant(&ground->to_metres) +
-                          ground->to_metres.x0 + ground->to_metres.y0);
-    for (int axis = 0; sound && axis < 2; axis++) {
-        sound = ground->extent[axis] - 1 < MAX_EXTENT;
-        for (uint32_t tier = 0; tier < ground->tier_count; tier++)
-            sound &= ground->strides[tier][axis] - 1 < MAX_EXTENT;
-    }
-    return sound && (ground->radius == 0 || ground->extent[0] == ground->extent[1]);
-}
-
 static kerf_status read_header(kerf_terrain *terrain, table_place *table, kerf_error *error)
 {
     byte_span file = terrain->file.bytes;
@@ -176,7 +163,12 @@ static kerf_status read_header(kerf_terrain *terrain, table_place *table, kerf_e
     return KERF_OK;
 }
 
-static bool node_is_sound(const tree *self, const tree_node *node, uint64_t chunks_end)
+static bool point_is_sound(kerf_vec3 point)
+{
+    return length_is_sound(point.x) && length_is_sound(point.y) && length_is_sound(point.z);
+}
+
+static bool node_is_sound(const tree *self, const tree_node *node)
 {
     const kerf_terrain_node *about = &node->about;
     if (about->tier >= self->ground.tier_count)
@@ -185,10 +177,33 @@ static bool node_is_sound(const tree *self, const tree_node *node, uint64_t chun
         if (node->area.min[axis] >= node->area.max[axis] ||
             node_axis(self, node, axis).cells > MAX_GRID_CELLS)
             return false;
-    bool is_finite = v3_is_finite(about->min) && v3_is_finite(about->max) &&
-                     v3_is_finite(about->center) && isfinite(node->lowest + node->highest);
-    return node->offset <= chunks_end && node->size <= chunks_end - node->offset &&
-           (about->is_empty || is_finite) && about->bound >= 0 && isfinite(about->bound);
+    bool has_place = point_is_sound(about->min) && point_is_sound(about->max) &&
+                     point_is_sound(about->center) && length_is_sound(node->lowest) &&
+                     length_is_sound(node->highest);
+    return (about->is_empty || has_place) && about->error >= 0 && about->bound >= about->error &&
+           isfinite(about->bound);
+}
+
+static bool has_ground(const tree *self, const kerf_terrain_node *about)
+{
+    bool found = !about->first_child && about->triangle_count;
+    for (uint32_t i = 0; about->first_child && i < 4; i++)
+        found |= !self->nodes.items[about->first_child + i].about.is_empty;
+    return found;
+}
+
+/* A descent must end on ground. Chunks share no bytes, so reading all costs what the file does. */
+static bool nodes_agree(const tree *self, uint64_t chunks_end)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < self->nodes.count; i++) {
+        const tree_node *node = &self->nodes.items[i];
+        total += node->size;
+        if (total > chunks_end || node->offset > chunks_end - node->size ||
+            node->about.is_empty == has_ground(self, &node->about))
+            return false;
+    }
+    return !self->nodes.items[0].about.is_empty;
 }
 
 static kerf_status read_table(kerf_terrain *terrain, table_place table, kerf_error *error)
@@ -202,11 +217,11 @@ static kerf_status read_table(kerf_terrain *terrain, table_place table, kerf_err
         return FAIL_NO_MEMORY(error);
     for (uint32_t i = 0; sound && i < self->nodes.count; i++) {
         bool has_children = take_record(&in, &self->nodes.items[i]);
-        sound = node_is_sound(self, &self->nodes.items[i], table.offset) &&
+        sound = node_is_sound(self, &self->nodes.items[i]) &&
                 (!has_children || tree_divide(&terrain->host, self, i)) &&
                 self->nodes.count <= table.node_count;
     }
-    if (!sound || self->nodes.count != table.node_count)
+    if (!sound || self->nodes.count != table.node_count || !nodes_agree(self, table.offset))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "the store's table of nodes, at byte %" PRIu64 ", is damaged. Build it again",
                     table.offset);

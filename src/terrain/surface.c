@@ -1,5 +1,20 @@
 #include "terrain/surface.h"
 
+bool surface_is_sound(const surface *ground)
+{
+    const map2 *map = &ground->to_metres;
+    bool sound = ground->tier_count - 1 < KERF_TERRAIN_MAX_TIERS && ground->radius >= 0 &&
+                 length_is_sound(ground->radius + fabs(map->x0) + fabs(map->y0) +
+                                 (fabs(map->xx) + fabs(map->yx)) * ground->extent[0] +
+                                 (fabs(map->xy) + fabs(map->yy)) * ground->extent[1]);
+    for (int axis = 0; sound && axis < 2; axis++) {
+        sound = ground->extent[axis] - 1 < MAX_EXTENT;
+        for (uint32_t tier = 0; tier < ground->tier_count; tier++)
+            sound &= ground->strides[tier][axis] - 1 < MAX_EXTENT;
+    }
+    return sound && (ground->radius == 0 || ground->extent[0] == ground->extent[1]);
+}
+
 square square_of_child(const surface *ground, square parent, uint32_t parent_tier, unsigned child)
 {
     square area = parent;

@@ -21,6 +21,18 @@ typedef struct surface {
     uint32_t strides[KERF_TERRAIN_MAX_TIERS][2];
 } surface;
 
+enum { MAX_EXTENT = 1 << 30 };
+
+/* In metres: past any float, yet the products that geometry takes of it stay finite. */
+#define MAX_LENGTH 1e40
+
+static inline bool length_is_sound(double metres)
+{
+    return fabs(metres) <= MAX_LENGTH;
+}
+
+bool surface_is_sound(const surface *ground);
+
 typedef struct square {
     uint32_t min[2], max[2];
 } square;
