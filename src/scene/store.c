@@ -4,6 +4,16 @@
 
 enum { SHARED_BLOCK_SIZE = 32768, ALIGNMENT = 8 };
 
+/* Under ASan nothing shares a block, so that it sees where each array ends. */
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+static const bool SHARES_BLOCKS = false;
+#else
+static const bool SHARES_BLOCKS = true;
+#endif
+
 static void *add_block(scene_store *store, size_t size)
 {
     if (!ARRAY_RESERVE(&store->host, &store->blocks, 1))
@@ -20,8 +30,8 @@ void *scene_reserve(kerf_scene *scene, size_t count, size_t item_size)
     if (item_size && count > (PTRDIFF_MAX - ALIGNMENT) / item_size)
         return NULL;
     size_t size = (count * item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size > SHARED_BLOCK_SIZE / 8)
-        return add_block(store, size);
+    if (size > SHARED_BLOCK_SIZE / 8 || !SHARES_BLOCKS)
+        return add_block(store, count * item_size);
     if (size > store->spare_size || !store->spare) {
         uint8_t *block = add_block(store, SHARED_BLOCK_SIZE);
         if (!block)

@@ -9,8 +9,8 @@ static bool replay(const char *path)
     long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
     /* Of the exact size, so that ASan sees a read past the end. */
     uint8_t *data = size >= 0 ? malloc(size ? (size_t)size : 1) : NULL;
-    bool read = data && fseek(file, 0, SEEK_SET) == 0 &&
-                fread(data, 1, (size_t)size, file) == (size_t)size;
+    bool read =
+        data && fseek(file, 0, SEEK_SET) == 0 && fread(data, 1, (size_t)size, file) == (size_t)size;
     (void)fclose(file);
     if (read)
         LLVMFuzzerTestOneInput(data, (size_t)size);
