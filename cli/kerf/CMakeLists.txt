@@ -1,14 +1,15 @@
 kerf_program(kerf USES kerf_explain SOURCES
     check.c
-    explain.c
+    check_report.c
     dispatch.c
+    explain.c
     heap.c
     main_${KERF_SYSTEM}.c
     nodes.c
-    nodes_report.c
     nodes_command.c
-    rmb_file.c
+    nodes_report.c
     sibling.c
+    text_files.c
     zdbsp.c
 )
 if(WIN32)

@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const char HELP[] =
-    "kerf turns world geometry into the trees that engines draw and collide with.\n"
-    "\n"
     "usage: kerf COMMAND [ARGUMENTS]\n"
+    "\n"
+    "kerf turns world geometry into the trees that engines draw and collide with.\n"
     "\n"
     "  nodes     build the nodes, blockmap and reject table of Doom maps\n"
     "  check     judge the nodes of Doom maps, whoever built them\n"

@@ -1,28 +1,28 @@
 /* `kerf explain`. */
 #include "base/text.h"
 #include "commands.h"
-#include "common/arguments.h"
 #include "common/console.h"
-#include "picks_option.h"
+#include "map_arguments.h"
+#include "text_files.h"
 
 #include <kerf/explain.h>
 
 static const char HELP[] =
     "usage: kerf explain IN [-o OUT.html|.svg|.txt] [OPTIONS]\n"
     "\n"
-    "Shows the tree that a map has, whoever built it, or builds one if it has none.\n"
+    "Shows the tree of a map in a WAD or pk3, whoever built it, or builds one if it has none.\n"
     "\n"
-    "  -o, --output OUT   .html: a page to explore, which works offline and can pick partitions\n"
-    "                     .svg, .txt: the map beside its tree; without -o the text is printed\n"
-    "  --map NAME         the default is the first that has picks, or else the first\n"
-    "  --picks FILE       build the tree with the partitions that FILE picks\n"
-    "  --rebuild          show the tree that kerf builds, not the one that the map has\n"
-    "  --node NODE        only this subtree: a number such as 41, or a path such as LRR\n"
-    "  --depth N          only N levels; the default is all, or 4 of a large tree\n"
-    "  --spacing N        map units between the spots of a page's heat map of the engine's "
-    "limits;\n"
-    "                     the default is 32, or more on a large map\n"
-    "  --no-limits        leave out that heat map, which is the slow part of a page\n"
+    "  -o, --output OUT    .html: a page to explore, which works offline and can pick partitions\n"
+    "                      .svg, .txt: the map beside its tree; without -o the text is printed\n"
+    "  --map NAME          the map to show (default: the first with picks, or else the first)\n"
+    "  --picks FILE        build the tree with the partitions that FILE picks\n"
+    "  --rebuild           show the tree that kerf builds, not the one that the map has\n"
+    "  --node NODE         only this subtree: a number such as 41, or a path such as LRR\n"
+    "  --depth N           only N levels (default: all, or 4 of a large tree)\n"
+    "  --spacing N         map units between the spots of a page's heat map of the engine's\n"
+    "                      limits (default: 32, or more on a large map)\n"
+    "  --no-limits         leave out that heat map, which is the slow part of a page\n"
+    "  -j, --threads N     never changes the output (default: one a core)\n"
     "\n"
     "examples:\n"
     "  kerf explain castle.wad --map MAP07 -o map07.html\n"
@@ -30,10 +30,10 @@ static const char HELP[] =
     "  kerf explain castle.wad --picks map07.picks -o map07.svg\n";
 
 enum { MAP = FIRST_LONG_OPTION, PICKS, REBUILD, NODE, DEPTH, SPACING, NO_LIMITS };
-enum { LEAST_SPACING = 4, MOST_SPACING = 1024 };
 
 static const option OPTIONS[] = {
     {'o', "output", true},
+    {'j', "threads", true},
     {MAP, "map", true},
     {PICKS, "picks", true},
     {REBUILD, "rebuild", false},
@@ -61,9 +61,9 @@ static kerf_status explain_file(console *terminal, const char *path, kerf_explai
 {
     const kerf_host *host = &terminal->host;
     input_file picks = {0}, input = {0};
-    kerf_status status = picks_option_open(host, &options->picks, &picks, error);
+    kerf_status status = text_file_open(host, &options->picks, &picks, error);
     if (status == KERF_OK)
-        status = input_file_open(host, path, INT32_MAX, &input, error);
+        status = input_file_open(host, path, LARGEST_MAP_FILE, &input, error);
     if (status == KERF_OK) {
         terminal->subject = path;
         status = kerf_explain(host, input.bytes.data, input.bytes.size, options, result, error);
@@ -73,33 +73,30 @@ static kerf_status explain_file(console *terminal, const char *path, kerf_explai
     return status;
 }
 
-static int explain(const char *input, const char *output, kerf_explain_options *options)
+static int explain(console *terminal, const char *input, const char *output,
+                   kerf_explain_options *options)
 {
-    console terminal;
-    console_open(&terminal);
     console_cancel_on_interrupt();
-    terminal.activity = "explaining";
     kerf_error error;
     kerf_bytes result = {0};
-    buffer printed = {.host = &terminal.host};
-    kerf_status status = explain_file(&terminal, input, options, &result, &error);
+    buffer printed = {.host = &terminal->host};
+    kerf_status status = explain_file(terminal, input, options, &result, &error);
+    if (status == KERF_OK && console_interrupted())
+        status = FAIL_CANCELLED(&error);
     if (status == KERF_OK && output)
-        status = file_save(&terminal.host, output, result.data, result.size, &error);
+        status = file_save(&terminal->host, output, result.data, result.size, &error);
     else if (status == KERF_OK)
         buffer_put(&printed, result.data, result.size);
-    kerf_bytes_free(&terminal.host, &result);
-    if (status != KERF_OK)
-        return console_fail(&terminal, &error);
-    if (options->format == KERF_EXPLAIN_HTML && !kerf_explain_can_pick())
-        host_report(
-            &terminal.host, KERF_NOTICE,
-            "the page cannot pick partitions, as this kerf was compiled without Emscripten");
-    return console_print(&terminal, &printed);
+    kerf_bytes_free(&terminal->host, &result);
+    return status == KERF_OK ? console_print(terminal, &printed) : console_fail(terminal, &error);
 }
 
 int run_explain(char **words)
 {
     arguments line = {.command = "kerf explain", .help = HELP, .options = OPTIONS, .rest = words};
+    console terminal;
+    console_open(&terminal);
+    terminal.activity = "explaining";
     kerf_explain_options options = {.struct_size = sizeof options};
     const char *input = NULL, *output = NULL;
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
@@ -107,23 +104,21 @@ int run_explain(char **words)
             usage_error(&line, "it shows one map at a time, so --map may be given only once");
         switch (id) {
         case 'o': output = line.value; break;
+        case 'j': terminal.host.thread_count = argument_threads(&line); break;
         case MAP: options.map = line.value; break;
         case PICKS: options.picks.name = line.value; break;
         case REBUILD: options.rebuild = true; break;
         case NODE: options.node = line.value; break;
         case DEPTH: options.depth = (uint32_t)argument_integer(&line, 1, INT32_MAX); break;
-        case SPACING:
-            options.spacing = (uint32_t)argument_integer(&line, LEAST_SPACING, MOST_SPACING);
-            break;
+        case SPACING: options.spacing = argument_spacing(&line); break;
         case NO_LIMITS: options.no_limits = true; break;
         default: argument_sole_operand(&line, &input);
         }
     }
-    if (!input)
-        usage_error(&line, "no input file was given");
+    require_input(&line, input);
     options.format = format_of(&line, output);
     const char *picks = options.picks.name;
     if (output && (file_is_same(output, input) || (picks && file_is_same(output, picks))))
         usage_error(&line, "the output would replace an input; give -o another name");
-    return explain(input, output, &options);
+    return explain(&terminal, input, output, &options);
 }

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "commands.h"
-#include "common/arguments.h"
+#include "map_arguments.h"
 
 static const char HELP[] =
     "usage: kerf nodes IN [-o OUT] [OPTIONS]\n"
@@ -12,12 +12,12 @@ static const char HELP[] =
     "\n"
     "  -o, --output OUT    where to write; without it IN is rewritten, unless it is an IWAD\n"
     "  --map NAME          only this map; may be repeated\n"
-    "  --format FORMAT     auto (the default), vanilla, deep, xnod, znod, xgl, zgl, gl2 or gl5\n"
-    "  --effort EFFORT     fast, normal (the default) or best\n"
-    "  --favour GOAL       what best lowers: segs (the default), subsectors, depth or visplanes\n"
-    "  --budget PERCENT    how much work best does; the default is 100\n"
-    "  --reject MODE       auto (the default), real, zero, empty or keep\n"
-    "  --rmb FILE          RMB options for a real REJECT; the default is IN's .rej file, if any\n"
+    "  --format FORMAT     auto, vanilla, deep, xnod, znod, xgl, zgl, gl2 or gl5 (default: auto)\n"
+    "  --effort EFFORT     fast, normal or best (default: normal)\n"
+    "  --favour GOAL       what best lowers: segs, subsectors, depth or visplanes (default: segs)\n"
+    "  --budget PERCENT    how much work best does (default: 100)\n"
+    "  --reject MODE       auto, real, zero, empty or keep (default: auto)\n"
+    "  --rmb FILE          RMB options for a real REJECT (default: IN's .rej file, if any)\n"
     "  --only PARTS        some of nodes,blockmap,reject; the others keep their bytes\n"
     "  --picks FILE        partitions chosen by hand, as the page of kerf explain saves them\n"
     "  --no-effects        pass over the line specials and tags that are meant for builders\n"
@@ -25,8 +25,8 @@ static const char HELP[] =
     "  --vanilla-tricks    pack the blockmap in ways that only the original engine reads\n"
     "  --strict            fail on a warning, or on a step up in format\n"
     "  --log FILE          also append the messages to FILE\n"
-    "  -j, --threads N     the default is one a core; the output is the same for any\n"
-    "  --cpu PATH          auto (the default), plain, avx2, avx512 or neon; the same output too\n"
+    "  -j, --threads N     never changes the output (default: one a core)\n"
+    "  --cpu KIND          auto, plain, avx2, avx512 or neon; nor does this (default: auto)\n"
     "  --json              print the figures as JSON\n"
     "  --quiet             print no table\n"
     "\n"
@@ -136,7 +136,7 @@ static void read_option(nodes_command *command, const arguments *line, int id)
     case FAVOUR: options->favour = (kerf_favour)argument_choice(line, FAVOURS); break;
     case BUDGET: options->budget = (uint32_t)argument_integer(line, 1, GREATEST_BUDGET); break;
     case REJECT: options->reject = (kerf_reject_mode)argument_choice(line, REJECTS); break;
-    case RMB: options->rmb_name = line->value; break;
+    case RMB: options->rmb.name = line->value; break;
     case ONLY: options->only |= read_parts(line); break;
     case PICKS: options->picks.name = line->value; break;
     case NO_EFFECTS: options->no_effects = true; break;
@@ -164,17 +164,16 @@ int run_nodes(char **words)
         search_tuned |= id == FAVOUR || id == BUDGET;
     }
     kerf_nodes_options *options = &command.options;
-    if (!command.input)
-        usage_error(&line, "no input file was given");
+    require_input(&line, command.input);
     if (search_tuned && effort_given && options->effort != KERF_EFFORT_BEST)
         usage_error(&line, "--favour and --budget steer --effort best alone");
     if (options->picks.name && options->only && !(options->only & KERF_PART_NODES))
         usage_error(&line, "--picks steers the nodes, which this --only leaves as they are");
     if (search_tuned)
         options->effort = KERF_EFFORT_BEST;
-    if ((options->only & KERF_PART_REJECT || options->rmb_name) && !reject_given)
+    if ((options->only & KERF_PART_REJECT || options->rmb.name) && !reject_given)
         options->reject = KERF_REJECT_REAL;
-    if (options->rmb_name && (options->reject > KERF_REJECT_REAL ||
+    if (options->rmb.name && (options->reject > KERF_REJECT_REAL ||
                               (options->only && !(options->only & KERF_PART_REJECT))))
         usage_error(&line, "--rmb shapes a real REJECT, which these options do not build");
     return nodes_command_run(&command);

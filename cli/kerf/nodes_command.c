@@ -4,13 +4,13 @@
 #include "base/file.h"
 #include "common/arguments.h"
 #include "heap.h"
-#include "picks_option.h"
-#include "rmb_file.h"
+#include "map_arguments.h"
+#include "text_files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LARGEST_INPUT = INT32_MAX, WRITE_SIZE = 1 << 16 };
+enum { WRITE_SIZE = 1 << 16 };
 
 void nodes_command_open(nodes_command *self)
 {
@@ -54,10 +54,10 @@ static kerf_status check_strictly(const nodes_command *self, const kerf_nodes *b
                                   kerf_error *error)
 {
     for (size_t i = 0; i < built->map_count; i++) {
-        if (built->maps[i].stepped_up)
+        if (built->maps[i]->stepped_up)
             return FAIL(error, KERF_ERROR_LIMIT,
                         "%s: --strict forbids the step up in format, so nothing was written",
-                        built->maps[i].name);
+                        built->maps[i]->name);
     }
     uint32_t count = self->terminal.warning_count;
     if (count)
@@ -72,6 +72,7 @@ static kerf_status build_into(nodes_command *self, byte_span input, output_file 
 {
     self->options.maps = self->maps.items;
     self->options.map_count = self->maps.count;
+    self->options.refuse_iwads = !self->output;
     kerf_nodes *built;
     TRY(kerf_nodes_build(&self->terminal.host, input.data, input.size, &self->options, &built,
                          error));
@@ -97,7 +98,7 @@ static kerf_status check_paths(nodes_command *self, kerf_error *error)
         return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not %s", log);
     }
     if (are_one_file(self->output, self->options.picks.name) ||
-        are_one_file(self->output, self->options.rmb_name))
+        are_one_file(self->output, self->options.rmb.name))
         return FAIL(error, KERF_ERROR_ARGUMENT, "-o would overwrite %s, which steers the build",
                     self->output);
     return log ? file_append(log, "", 0, error) : KERF_OK;
@@ -108,9 +109,10 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
     const kerf_host *host = &self->terminal.host;
     TRY(check_paths(self, error));
     input_file input;
-    TRY(input_file_open(host, self->input, LARGEST_INPUT, &input, error));
+    TRY(input_file_open(host, self->input, LARGEST_MAP_FILE, &input, error));
     self->terminal.subject = self->input;
-    /* The output is opened first, so that a long search does not end in a missing folder. */
+    /* The output is opened first, so that a long search does not end in a missing folder. An
+     * installed IWAD is seldom writable, which is not the reason to give. */
     output_file *file = NULL;
     kerf_status status =
         !self->output && span_starts_with(input.bytes, "IWAD", 4)
@@ -131,18 +133,21 @@ int nodes_command_run(nodes_command *self)
     prepare_heap();
     console_cancel_on_interrupt();
     kerf_error error;
-    buffer report = {.host = &self->terminal.host};
-    rmb_file rmb;
-    input_file picks = {0};
-    kerf_status status =
-        rmb_file_open(&self->terminal.host, self->input, &self->options, &rmb, &error);
+    const kerf_host *host = &self->terminal.host;
+    buffer report = {.host = host};
+    buffer rmb_path = {.host = host};
+    input_file rmb = {0}, picks = {0};
+    kerf_status status = find_rmb_file(self->input, &self->options, &rmb_path, &error);
     if (status == KERF_OK)
-        status = picks_option_open(&self->terminal.host, &self->options.picks, &picks, &error);
+        status = text_file_open(host, &self->options.rmb, &rmb, &error);
+    if (status == KERF_OK)
+        status = text_file_open(host, &self->options.picks, &picks, &error);
     if (status == KERF_OK)
         status = rebuild(self, &report, &error);
     input_file_close(&picks);
-    rmb_file_close(&rmb);
-    ARRAY_FREE(&self->terminal.host, &self->maps);
+    input_file_close(&rmb);
+    buffer_free(&rmb_path);
+    ARRAY_FREE(host, &self->maps);
     if (status == KERF_OK)
         return console_print(&self->terminal, &report);
     buffer_free(&report);

@@ -8,7 +8,8 @@
 static kerf_built_map total_of(const kerf_nodes *built)
 {
     kerf_built_map total = {.name = "total", .format = ""};
-    for (const kerf_built_map *map = built->maps; map < built->maps + built->map_count; map++) {
+    for (size_t i = 0; i < built->map_count; i++) {
+        const kerf_built_map *map = built->maps[i];
         total.lines += map->lines;
         total.segs += map->segs;
         total.splits += map->splits;
@@ -35,17 +36,17 @@ static void put_json(const nodes_command *command, const kerf_nodes *built, buff
     buffer_text(out, "{\"maps\": [");
     for (size_t i = 0; i < built->map_count; i++) {
         buffer_text(out, i ? ",\n  {\"name\": " : "\n  {\"name\": ");
-        text_put_json(out, built->maps[i].name);
-        buffer_printf(out, ", \"format\": \"%s\", ", built->maps[i].format);
-        put_json_figures(&built->maps[i], out);
+        text_put_json(out, built->maps[i]->name);
+        buffer_printf(out, ", \"format\": \"%s\", ", built->maps[i]->format);
+        put_json_figures(built->maps[i], out);
     }
     kerf_built_map total = total_of(built);
     buffer_text(out, "\n], \"total\": {");
     put_json_figures(&total, out);
     kerf_cpu cpu = command->options.cpu ? command->options.cpu : kerf_cpu_best();
-    buffer_printf(out, ",\n\"warnings\": %" PRIu32 ", \"cpu\": \"%s\", \"threads\": %" PRIu32 "}\n",
-                  command->terminal.warning_count, CPU_NAMES[cpu],
-                  command->terminal.host.thread_count);
+    buffer_printf(
+        out, ",\n\"warning_count\": %" PRIu32 ", \"cpu\": \"%s\", \"threads\": %" PRIu32 "}\n",
+        command->terminal.warning_count, CPU_NAMES[cpu], command->terminal.host.thread_count);
 }
 
 static void put_row(const kerf_built_map *map, size_t name_width, bool times, buffer *out)
@@ -63,11 +64,11 @@ static void put_table(const kerf_nodes *built, bool times, buffer *out)
 {
     size_t width = 8;
     for (size_t i = 0; i < built->map_count; i++)
-        width = MAX(width, strlen(built->maps[i].name));
+        width = MAX(width, strlen(built->maps[i]->name));
     buffer_printf(out, "%-*s format    lines    segs  splits subsectors depth%s\n", (int)width,
                   "map", times ? "       time" : "");
     for (size_t i = 0; i < built->map_count; i++)
-        put_row(&built->maps[i], width, times, out);
+        put_row(built->maps[i], width, times, out);
     kerf_built_map total = total_of(built);
     if (built->map_count > 1)
         put_row(&total, width, times, out);

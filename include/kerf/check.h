@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/** What was found. kerf_finding_name() gives the word after KERF_FINDING_, in small letters. */
+/** What was found. Later versions may add kinds. */
 typedef enum kerf_finding_kind {
     KERF_FINDING_BROKEN,    /**< A lump is missing or unreadable, or the links are not one tree. */
     KERF_FINDING_UNCOVERED, /**< The segs of a line's side do not add up to it. */
@@ -27,13 +27,13 @@ typedef enum kerf_finding_kind {
     KERF_FINDING_SOLIDSEGS,
 } kerf_finding_kind;
 
+/** A fault or a warning. This struct never grows. */
 typedef struct kerf_finding {
     kerf_finding_kind kind;
     const char *message; /**< One line: where, what is wrong, and what a player would notice. */
-    kerf_point place;
-    /** What it is about, or KERF_NONE. The last three count in the map's tree number `tree`. */
-    uint32_t line, sector, seg, subsector, node;
-    uint32_t tree;
+    kerf_point place;    /**< Where to look, in map units. */
+    uint32_t line, sector, seg, subsector, node; /**< What it is about, or KERF_NONE. */
+    uint32_t tree; /**< Which of the map's trees the seg, subsector and node are in. */
 } kerf_finding;
 
 /** The original renderer's fixed tables. */
@@ -42,18 +42,18 @@ typedef enum kerf_render_table {
     KERF_DRAWSEGS,
     KERF_OPENINGS,
     KERF_SOLIDSEGS,
-    KERF_RENDER_TABLES,
+    KERF_RENDER_TABLES, /**< Their number, which never changes. */
 } kerf_render_table;
 
-/** The most that views from one place put in each table. */
+/** The most that views from one place put in each table. This struct never grows. */
 typedef struct kerf_render_spot {
     kerf_point place;
     uint32_t sector;
-    uint32_t most[KERF_RENDER_TABLES];
+    uint32_t most[KERF_RENDER_TABLES];    /**< By kerf_render_table. */
     uint16_t degrees[KERF_RENDER_TABLES]; /**< The way to face for it: 0 is east, 90 north. */
 } kerf_render_spot;
 
-/** A heat map of the places that a player can reach. */
+/** A heat map of the places that a player can reach. May gain fields. */
 typedef struct kerf_render_survey {
     const kerf_render_spot *spots;
     size_t spot_count;
@@ -62,15 +62,18 @@ typedef struct kerf_render_survey {
     size_t worst[KERF_RENDER_TABLES];   /**< The spot that fills it most, if there is a spot. */
 } kerf_render_survey;
 
+/** One of a map's sets of nodes. This struct never grows. */
 typedef struct kerf_checked_tree {
-    const char *format; /**< Such as "vanilla", "XNOD", "ZGL3" or "GL V2". */
+    const char *format;  /**< As `kerf nodes --format` names it, or "gl1" or "gl3". */
+    const char *variant; /**< More exactly, such as "XGL3" or "GL V5". */
     /** Segs on a line; those past the first of each side; subsectors. Zero if it is broken. */
     uint32_t segs, splits, subsectors;
 } kerf_checked_tree;
 
+/** What was found in one map. May gain fields. */
 typedef struct kerf_checked_map {
-    const char *name;
-    const char *format; /**< As `kerf nodes --format` names it; "none" if the map has no nodes. */
+    const char *name;   /**< In an archive, after its WAD's path: "maps/castle.wad: MAP01". */
+    const char *format; /**< That of its last tree; "none" if it has no nodes. */
     uint32_t lines;
     const kerf_checked_tree *trees; /**< Ordinary nodes come before GL nodes. */
     size_t tree_count;
@@ -81,19 +84,20 @@ typedef struct kerf_checked_map {
     const kerf_render_survey *survey; /**< NULL unless asked for, and the first tree is whole. */
 } kerf_checked_map;
 
-/** Read-only. It keeps no pointer into the file. */
+/** What was found in a file. Read-only; it keeps no pointer into the file. May gain fields. */
 typedef struct kerf_check_report {
-    const kerf_checked_map *maps;
+    const kerf_checked_map *const *maps; /**< In the file's order. */
     size_t map_count;
     size_t fault_count, warning_count; /**< Of all maps. */
 } kerf_check_report;
 
+/** What kerf_check() is to look at. Zero is each field's default. */
 typedef struct kerf_check_options {
     size_t struct_size;
     const char *const *maps; /**< Names, in any letter case. Default: every map. */
     size_t map_count;
     bool limits;      /**< Also walk each map as the original renderer would. Takes far longer. */
-    uint32_t spacing; /**< Map units between the spots of that walk. Default: 32. */
+    uint32_t spacing; /**< Map units between the spots of that walk, 4 to 1024. Default: 32. */
 } kerf_check_options;
 
 /** Checks the maps of a WAD, or of a zip archive of WADs. `options` may be NULL. Faults in the
@@ -103,9 +107,10 @@ KERF_API kerf_status kerf_check(const kerf_host *host, const void *file, size_t 
                                 const kerf_check_options *options, kerf_check_report **report,
                                 kerf_error *error);
 
-/** Accepts NULL. */
+/** Frees the report and all that it points to. Accepts NULL. */
 KERF_API void kerf_check_free(kerf_check_report *report);
 
+/** The word after KERF_FINDING_, in small letters, as `kerf check` prints it. */
 KERF_API const char *kerf_finding_name(kerf_finding_kind kind);
 
 #ifdef __cplusplus

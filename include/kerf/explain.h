@@ -8,12 +8,16 @@
 extern "C" {
 #endif
 
+/** The kind of picture. Each is UTF-8 text. */
 typedef enum kerf_explain_format {
-    KERF_EXPLAIN_TEXT = 0,
-    KERF_EXPLAIN_SVG,
-    KERF_EXPLAIN_HTML, /**< One file that needs no network. */
+    KERF_EXPLAIN_TEXT = 0, /**< The map in characters, beside the tree. */
+    KERF_EXPLAIN_SVG,      /**< The same as a figure. */
+    /** One file that needs no network. It can pick partitions if the library was compiled with
+     *  Emscripten at hand; otherwise the host gets a notice. */
+    KERF_EXPLAIN_HTML,
 } kerf_explain_format;
 
+/** What kerf_explain() is to show. Zero is each field's default. */
 typedef struct kerf_explain_options {
     size_t struct_size;
     kerf_explain_format format;
@@ -21,14 +25,13 @@ typedef struct kerf_explain_options {
     /** The subtree to draw, or for a page to select: a node's number, "s" and a subsector's, or a
      *  path from the root such as "LRR". Default: the root. */
     const char *node;
-    /** The levels of it that text and SVG show. Default: all, or 4 if it has over 128 subsectors.
-     */
+    /** How many levels text and SVG show. Default: all, or 4 of over 128 subsectors. */
     uint32_t depth;
-    kerf_picks picks;
+    kerf_text_file picks; /**< Partitions chosen by hand, as docs/explain.md describes. */
     bool rebuild;   /**< Show the tree that kerf builds, even if the map has one. Picks imply it. */
     bool no_limits; /**< Leave the heat map of the engine's limits, the slowest part, off a page. */
-    /** Map units between the spots of that heat map. Default: 32, or on a large map as many as keep
-     *  the work to a few seconds. */
+    /** Map units between the spots of that heat map, 4 to 1024. Default: 32, or on a large map
+     *  as many as keep the work to a few seconds. */
     uint32_t spacing;
 } kerf_explain_options;
 
@@ -37,9 +40,6 @@ typedef struct kerf_explain_options {
 KERF_API kerf_status kerf_explain(const kerf_host *host, const void *file, size_t size,
                                   const kerf_explain_options *options, kerf_bytes *result,
                                   kerf_error *error);
-
-/** Whether pages can pick partitions: true if the library was compiled with Emscripten at hand. */
-KERF_API bool kerf_explain_can_pick(void);
 
 #ifdef __cplusplus
 }

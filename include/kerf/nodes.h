@@ -11,23 +11,25 @@ extern "C" {
 /** The ordinary nodes of a binary map. One named here that cannot hold a map is an error. */
 typedef enum kerf_node_format {
     KERF_NODES_AUTO = 0, /**< Vanilla while the map fits, then XNOD. */
-    KERF_NODES_VANILLA,
-    KERF_NODES_DEEP,
-    KERF_NODES_XNOD,
-    KERF_NODES_ZNOD,
-    KERF_NODES_NONE, /**< GL nodes only. */
+    KERF_NODES_VANILLA,  /**< For every engine. */
+    KERF_NODES_DEEP,     /**< DeePBSP's: vanilla with 32-bit numbers. */
+    KERF_NODES_XNOD,     /**< ZDoom's extended nodes, with exact split vertices. */
+    KERF_NODES_ZNOD,     /**< The same, compressed. */
+    KERF_NODES_NONE,     /**< GL nodes only. */
 } kerf_node_format;
 
-/** GL nodes, whose subsectors are closed. A UDMF map takes only these, and only the first three. */
+/** GL nodes, whose subsectors are closed. A UDMF map takes only these, and only the first three. In
+ *  a binary map XGL and ZGL take the SSECTORS lump, so they go with XNOD, ZNOD or none. */
 typedef enum kerf_gl_format {
-    KERF_GL_DEFAULT = 0, /**< None for a binary map, XGL for a UDMF map. */
+    KERF_GL_DEFAULT = 0, /**< XGL if the map gets no ordinary nodes; otherwise none. */
     KERF_GL_XGL,         /**< XGLN, XGL2 or XGL3, as the map needs. */
     KERF_GL_ZGL,         /**< The same, compressed. */
-    KERF_GL_V2,          /**< GL_ lumps after the map. */
-    KERF_GL_V5,
-    KERF_GL_LUMPS, /**< V2 while the map fits, then V5. */
+    KERF_GL_V2,          /**< glBSP's GL_ lumps after the map, version 2. */
+    KERF_GL_V5,          /**< Version 5 of those. */
+    KERF_GL_LUMPS,       /**< V2 while the map fits, then V5. */
 } kerf_gl_format;
 
+/** What becomes of the REJECT lump. */
 typedef enum kerf_reject_mode {
     /** Keeps a table of the right size that hides anything. Otherwise zeros, or the real table at
      *  KERF_EFFORT_BEST. A UDMF map gets none. */
@@ -35,68 +37,70 @@ typedef enum kerf_reject_mode {
     KERF_REJECT_REAL,  /**< Hides the sectors that cannot see each other. */
     KERF_REJECT_ZERO,  /**< Full size, hiding nothing. */
     KERF_REJECT_EMPTY, /**< A lump of no bytes. */
-    KERF_REJECT_KEEP,
+    KERF_REJECT_KEEP,  /**< The old lump, byte for byte. */
 } kerf_reject_mode;
 
+/** The bits of kerf_nodes_options.only. */
 typedef enum kerf_nodes_part {
     KERF_PART_NODES = 1,
     KERF_PART_BLOCKMAP = 2,
     KERF_PART_REJECT = 4,
 } kerf_nodes_part;
 
-enum { KERF_MAX_PICKS_BYTES = 1 << 24 };
+/** A text file that steers a build, in memory. It may have 16 MB. This struct never grows. */
+typedef struct kerf_text_file {
+    const void *data; /**< NULL for no file. It needs no final zero. */
+    size_t size;      /**< In bytes. */
+    const char *name; /**< What messages call it. May be NULL. */
+} kerf_text_file;
 
-/** Partitions chosen by hand: the text of a picks file, which docs/explain.md describes. */
-typedef struct kerf_picks {
-    const char *text; /**< NULL for no picks. */
-    size_t size;
-    const char *name; /**< What messages call the file. May be NULL. */
-} kerf_picks;
-
+/** What kerf_nodes_build() is to do. Zero is each field's default. */
 typedef struct kerf_nodes_options {
     size_t struct_size;
     const char *const *maps; /**< Names, in any letter case. Default: every map. */
     size_t map_count;
     kerf_node_format format;
     kerf_gl_format gl_format;
-    kerf_reject_mode reject;
-    uint32_t only; /**< The kerf_nodes_part values to build; the others keep their bytes. */
-    kerf_effort effort;
-    kerf_favour favour;
-    uint32_t budget; /**< See kerf_bsp_options. */
-    kerf_cpu cpu;
     /** If set, UDMF maps get these nodes and no REJECT, and `format`, `gl_format` and `reject` are
      *  for binary maps alone. */
     kerf_gl_format udmf_format;
-    bool empty_blockmap;
+    kerf_reject_mode reject;
+    uint32_t only; /**< The kerf_nodes_part bits to build; other lumps are kept. Default: all. */
+    kerf_effort effort;
+    kerf_favour favour;
+    uint32_t budget; /**< The work of KERF_EFFORT_BEST, in percent of the default. */
+    kerf_cpu cpu;
+    bool empty_blockmap; /**< Write a BLOCKMAP of no bytes, so that ports build their own. */
     bool vanilla_tricks; /**< Allow blockmap packing that only the original engine reads. */
     bool no_effects;     /**< Pass over the line specials and tags that are meant for builders. */
     bool no_polyobjects; /**< Do not spare the areas of polyobjects. */
-    /** The text of an RMB option file, for real tables. KERF_REJECT_AUTO builds one for each binary
-     *  map that it has options for. */
-    const void *rmb;
-    size_t rmb_size;
-    const char *rmb_name; /**< What messages call that file. */
-    kerf_picks picks;
+    /** A map in an IWAD, whose demos new nodes would break, is KERF_ERROR_ARGUMENT. Set it if the
+     *  result is to replace the input. */
+    bool refuse_iwads;
+    kerf_text_file picks; /**< Partitions chosen by hand, as docs/explain.md describes. */
+    /** Options of RMB, the Reject Map Builder, for real tables. KERF_REJECT_AUTO builds one for
+     *  each binary map that it has options for. */
+    kerf_text_file rmb;
 } kerf_nodes_options;
 
-/** The tree's figures are zero if nodes were not built. */
+/** The figures of one map. Those of the tree are zero if nodes were not built. May gain fields. */
 typedef struct kerf_built_map {
-    const char *name;
+    const char *name;   /**< In an archive, after its WAD's path: "maps/castle.wad: MAP01". */
     const char *format; /**< As `kerf nodes --format` names it; "kept" if nodes were not built. */
     uint32_t lines;
     uint32_t segs;   /**< Those that lie on a line. */
     uint32_t splits; /**< Segs beyond the first of each side of a line. */
     uint32_t subsectors, nodes;
     uint32_t depth;  /**< The most nodes between the root and a subsector. */
-    bool stepped_up; /**< It outgrew the most compatible format that `options` allow. */
-    double seconds;
+    bool stepped_up; /**< It outgrew the most compatible format that the options allow. */
+    double seconds;  /**< From the start of its work to the end. */
 } kerf_built_map;
 
+/** A built file. Read-only. May gain fields. */
 typedef struct kerf_nodes {
-    const kerf_built_map *maps;
+    const kerf_built_map *const *maps; /**< In the file's order. */
     size_t map_count;
-    size_t size; /**< Of the new file. */
+    size_t size; /**< Of the new file, in bytes. */
 } kerf_nodes;
 
 /** Builds the maps of a WAD, or of a zip archive of WADs: the same bytes on every CPU and at every
@@ -109,13 +113,13 @@ KERF_API kerf_status kerf_nodes_build(const kerf_host *host, const void *file, s
                                       kerf_error *error);
 
 /** Returns the new file's bytes from `offset` on, as far as they lie together, and sets *size to
- *  their number: at least 1 while `offset` is below the result's size. */
+ *  their number: at least 1 while `offset` is below the result's size. It copies nothing. */
 KERF_API const void *kerf_nodes_read(const kerf_nodes *result, size_t offset, size_t *size);
 
 /** Copies the whole new file to `destination`, which has room for the result's size. */
 KERF_API void kerf_nodes_copy(const kerf_nodes *result, void *destination);
 
-/** Accepts NULL. */
+/** Frees the result and all that it points to. Accepts NULL. */
 KERF_API void kerf_nodes_free(kerf_nodes *result);
 
 #ifdef __cplusplus

@@ -19,7 +19,8 @@ static kerf_status read_level(loaded_map *self, const wad_map *map, kerf_error *
     kerf_bsp_options options = {.struct_size = sizeof options, .closed = map->format == MAP_UDMF};
     TRY(level_plan_open(&self->level, options, true, &self->plan, error));
     snprintf(self->name, sizeof self->name, "%s", map->name);
-    self->map = (kerf_map){.name = self->name, .plan = self->plan.request.plan, .format = "none"};
+    self->map = (kerf_map){
+        .name = self->name, .plan = self->plan.request.plan, .format = "none", .variant = "none"};
     return KERF_OK;
 }
 
@@ -39,7 +40,8 @@ kerf_status loaded_map_read_tree(loaded_map *self, kerf_error *error)
         return KERF_OK;
     TRY(name_the_map(self, tree_read(&self->level, stored, &self->tree, NULL, error), error));
     self->map.tree = self->tree;
-    self->map.format = stored->title;
+    self->map.format = stored->format;
+    self->map.variant = stored->title;
     return KERF_OK;
 }
 

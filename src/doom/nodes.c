@@ -2,6 +2,8 @@
 #include <kerf/nodes.h>
 
 #include "doom/job_messages.h"
+#include "doom/limits.h"
+#include "doom/reject.h"
 #include "doom/wad_write.h"
 
 #include <stdlib.h>
@@ -14,7 +16,7 @@ typedef struct built_file {
     size_t job_count;
     map_job **schedule;
     atomic_size_t first_failure;
-    kerf_built_map *figures;
+    const kerf_built_map **figures;
     wad_layout layout; /* Of a bare WAD. */
     buffer archive;
 } built_file;
@@ -25,7 +27,9 @@ static kerf_status check_options(const kerf_nodes_options *options, kerf_error *
         (unsigned)options->gl_format > KERF_GL_LUMPS ||
         (unsigned)options->udmf_format > KERF_GL_ZGL ||
         (unsigned)options->reject > KERF_REJECT_KEEP ||
-        (unsigned)options->effort > KERF_EFFORT_BEST)
+        (unsigned)options->effort > KERF_EFFORT_BEST ||
+        (unsigned)options->favour > KERF_FAVOUR_VISPLANES ||
+        options->only > (KERF_PART_NODES | KERF_PART_BLOCKMAP | KERF_PART_REJECT))
         return FAIL(error, KERF_ERROR_ARGUMENT, "an option has a value that this version lacks");
     bool in_ssectors = options->gl_format == KERF_GL_XGL || options->gl_format == KERF_GL_ZGL;
     if (in_ssectors && options->format <= KERF_NODES_DEEP)
@@ -33,6 +37,22 @@ static kerf_status check_options(const kerf_nodes_options *options, kerf_error *
             error, KERF_ERROR_ARGUMENT,
             "XGL and ZGL nodes take the SSECTORS lump, so the ordinary nodes beside them must "
             "be XNOD, ZNOD or none");
+    if (options->rmb.size > MAX_TEXT_FILE_BYTES)
+        return FAIL(error, KERF_ERROR_LIMIT, "%.200s: larger than the limit of %d bytes",
+                    rmb_name(options), MAX_TEXT_FILE_BYTES);
+    return KERF_OK;
+}
+
+static kerf_status refuse_iwads(const source *input, kerf_error *error)
+{
+    for (size_t i = 0; i < input->maps.count; i++) {
+        const source_wad *owner = input->maps.items[i].owner;
+        if (owner->wad.is_iwad)
+            return FAIL(
+                error, KERF_ERROR_ARGUMENT,
+                "%.200s is an IWAD, whose demos new nodes would break. Name an output with -o.",
+                owner->path ? owner->path : "it");
+    }
     return KERF_OK;
 }
 
@@ -63,12 +83,13 @@ static kerf_status run_jobs(built_file *self, kerf_error *error)
     size_t count = self->source.maps.count;
     self->jobs = memory_allocate(host, count, sizeof *self->jobs);
     self->schedule = memory_allocate(host, count, sizeof(map_job *));
-    self->figures = memory_allocate(host, count, sizeof *self->figures);
+    self->figures = memory_allocate(host, count, sizeof(kerf_built_map *));
     if (!self->jobs || !self->schedule || !self->figures)
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
         map_job_open(&self->jobs[i], &self->run, &self->source.maps.items[i]);
         self->schedule[i] = &self->jobs[i];
+        self->figures[i] = &self->jobs[i].figures;
     }
     self->first_failure = self->job_count = count;
     qsort((void *)self->schedule, count, sizeof(map_job *), compare_jobs);
@@ -87,8 +108,6 @@ static kerf_status run_jobs(built_file *self, kerf_error *error)
             error_prefix(error, "%s", failed->source->label);
         return failed->status;
     }
-    for (size_t i = 0; i < count; i++)
-        self->figures[i] = self->jobs[i].figures;
     return KERF_OK;
 }
 
@@ -135,7 +154,9 @@ static kerf_status build_file(built_file *self, byte_span file, kerf_error *erro
     TRY(check_options(options, error));
     TRY(source_open(&self->run.host, file, options->maps, options->map_count, &self->source,
                     error));
-    if (options->picks.text) {
+    if (options->refuse_iwads)
+        TRY(refuse_iwads(&self->source, error));
+    if (options->picks.data) {
         TRY(picks_read(&self->run.host, &options->picks, &self->run.picks, error));
         TRY(picks_check_maps(&self->run.picks, &self->source, error));
     }
@@ -212,7 +233,7 @@ void kerf_nodes_free(kerf_nodes *result)
         map_job_close(&self->jobs[i]);
     memory_free(&host, self->jobs);
     memory_free(&host, (void *)self->schedule);
-    memory_free(&host, self->figures);
+    memory_free(&host, (void *)self->figures);
     wad_layout_free(&self->layout);
     buffer_free(&self->archive);
     picks_free(&self->run.picks);

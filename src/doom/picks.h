@@ -35,7 +35,7 @@ typedef struct picks_file {
 } picks_file;
 
 /* Free it even if this fails. */
-kerf_status picks_read(const kerf_host *host, const kerf_picks *given, picks_file *self,
+kerf_status picks_read(const kerf_host *host, const kerf_text_file *given, picks_file *self,
                        kerf_error *error);
 void picks_free(picks_file *self);
 

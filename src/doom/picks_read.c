@@ -1,5 +1,6 @@
 /* The syntax of a picks file. */
 #include "base/text.h"
+#include "doom/limits.h"
 #include "doom/picks.h"
 
 #include <stdlib.h>
@@ -240,15 +241,15 @@ static kerf_status link_picks(const picks_file *self, written_pick *picks, size_
     return KERF_OK;
 }
 
-kerf_status picks_read(const kerf_host *host, const kerf_picks *given, picks_file *self,
+kerf_status picks_read(const kerf_host *host, const kerf_text_file *given, picks_file *self,
                        kerf_error *error)
 {
-    byte_span text = {(const uint8_t *)given->text, given->size};
+    byte_span text = {given->data, given->size};
     *self = (picks_file){
         .host = host, .name = given->name ? given->name : "picks", .text = {.host = host}};
-    if (text.size > KERF_MAX_PICKS_BYTES)
+    if (text.size > MAX_TEXT_FILE_BYTES)
         return FAIL(error, KERF_ERROR_LIMIT, "%.200s: larger than the limit of %d bytes",
-                    self->name, KERF_MAX_PICKS_BYTES);
+                    self->name, MAX_TEXT_FILE_BYTES);
     copy_as_plain_text(&self->text, text);
     if (self->text.failed)
         return FAIL_NO_MEMORY(error);

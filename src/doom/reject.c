@@ -10,9 +10,9 @@ static bool hides_anything(byte_span table)
     return table.size && (table.data[0] || memcmp(table.data, table.data + 1, table.size - 1) != 0);
 }
 
-static const char *rmb_name(const map_job *job)
+const char *rmb_name(const kerf_nodes_options *options)
 {
-    return job->run->options.rmb_name ? job->run->options.rmb_name : "the RMB file";
+    return options->rmb.name ? options->rmb.name : "the RMB file";
 }
 
 static size_t table_size(const level *map)
@@ -76,7 +76,7 @@ static kerf_status write_table(map_job *job, const level *map, const rmb_rules *
     sight_table_free(&table);
     if (rules->rules.count)
         host_report(&job->host, KERF_NOTICE, "applied %zu option%s from %s", rules->rules.count,
-                    rules->rules.count == 1 ? "" : "s", rmb_name(job));
+                    rules->rules.count == 1 ? "" : "s", rmb_name(&job->run->options));
     return status;
 }
 
@@ -153,8 +153,8 @@ kerf_status reject_build(map_job *job, const level *map)
     }
     rmb_rules rules = {0};
     kerf_status status = KERF_OK;
-    if (options->rmb_size)
-        status = rmb_read((byte_span){options->rmb, options->rmb_size}, rmb_name(job),
+    if (options->rmb.data)
+        status = rmb_read((byte_span){options->rmb.data, options->rmb.size}, rmb_name(options),
                           &job->source->owner->wad, map, &rules, &job->error);
     if (status == KERF_OK)
         status = decide_and_build(job, map, &rules);

@@ -211,6 +211,14 @@ static bool fill_grid(survey *self, const reach *reached)
     }
 }
 
+kerf_status survey_check_spacing(uint32_t spacing, kerf_error *error)
+{
+    enum { LEAST = 4, MOST = 1024 };
+    if (spacing && (spacing < LEAST || spacing > MOST))
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the spacing must be from %d to %d", LEAST, MOST);
+    return KERF_OK;
+}
+
 kerf_status survey_find_spots(survey *self, const render_tree *tree, kerf_error *error)
 {
     const level *map = tree->map->map;

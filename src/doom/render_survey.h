@@ -26,6 +26,9 @@ typedef struct survey_crew {
     double progress_from, progress_span;
 } survey_crew;
 
+/* Of a spacing that a caller asks for, where 0 is the default. */
+kerf_status survey_check_spacing(uint32_t spacing, kerf_error *error);
+
 /* Lists the middles of the squares of a grid that a player can stand in, in rows from the south. */
 kerf_status survey_find_spots(survey *self, const render_tree *tree, kerf_error *error);
 

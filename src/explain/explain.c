@@ -29,7 +29,7 @@ static kerf_status open_map(explainer *self, kerf_error *error)
 {
     const picks_file *picks = &self->picks_file;
     self->map_name = self->options.map;
-    if (self->options.picks.text)
+    if (self->options.picks.data)
         TRY(picks_read(&self->host, &self->options.picks, &self->picks_file, error));
     if (!self->map_name && picks->maps.count) {
         source whole;
@@ -105,11 +105,11 @@ static kerf_status read_stored_tree(explainer *self, kerf_error *error)
 
 static kerf_status find_tree(explainer *self, kerf_error *error)
 {
-    bool stored = !self->options.rebuild && !self->options.picks.text;
+    bool stored = !self->options.rebuild && !self->options.picks.data;
     if (stored)
         TRY(read_stored_tree(self, error));
     if (self->map.tree) {
-        snprintf(self->origin, sizeof self->origin, "its own %s nodes", self->map.map.format);
+        snprintf(self->origin, sizeof self->origin, "its own %s nodes", self->map.map.variant);
         return KERF_OK;
     }
     uint32_t count = self->picks.count;
@@ -157,9 +157,13 @@ static kerf_status put_page(explainer *self, buffer *out, kerf_error *error)
                                                                    : choose_spacing(&self->tree)};
     kerf_check_report *report;
     TRY(kerf_check(&self->map.host, self->file.data, self->file.size, &options, &report, error));
-    contents.checked = &report->maps[0];
+    contents.checked = report->maps[0];
     page_put(out, &contents);
     kerf_check_free(report);
+    if (PAGE_BUILDER.size == 0)
+        host_report(
+            &self->host, KERF_NOTICE,
+            "the page cannot pick partitions, as this kerf was compiled without Emscripten");
     return KERF_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "explain/tables.h"
 
 #include <inttypes.h>
-#include <kerf/explain.h>
 
 enum { PLAYER_START = 1 };
 
@@ -16,11 +15,6 @@ static const char HEAD[] =
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src blob:\">\n"
     "<link rel=\"icon\" href=\"data:,\">\n";
-
-bool kerf_explain_can_pick(void)
-{
-    return PAGE_BUILDER.size > 0;
-}
 
 static void put_packed(buffer *out, const char *id, byte_span bytes)
 {

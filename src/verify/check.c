@@ -5,8 +5,9 @@
 /* Whole-unit vertices move by up to 0.71, and both ends of a seg may. */
 static const double WHOLE_UNIT_SLACK = 1.5, FRACTIONAL_SLACK = 0.1;
 
-/* What a kerf_checked_map points to. */
+/* A kerf_checked_map and what it points to. */
 typedef struct map_result {
+    kerf_checked_map checked;
     char name[sizeof((source_map){0}).label];
     findings found;
     kerf_checked_tree trees[MAX_STORED_TREES];
@@ -17,7 +18,7 @@ typedef struct map_result {
 typedef struct owned_report {
     kerf_check_report report; /* First, so that the two share an address. */
     kerf_host host;
-    kerf_checked_map *maps;
+    const kerf_checked_map **maps;
     map_result *results;
 } owned_report;
 
@@ -42,7 +43,7 @@ static void check_tree(const tree_case *subject, kerf_checked_tree *sizes)
 static kerf_bsp *load_and_check(const line_grid *grid, const stored_tree *stored, findings *found,
                                 kerf_checked_tree *sizes)
 {
-    *sizes = (kerf_checked_tree){.format = stored->title};
+    *sizes = (kerf_checked_tree){.format = stored->format, .variant = stored->title};
     kerf_bsp *tree;
     kerf_point place;
     kerf_error damage;
@@ -90,7 +91,7 @@ static kerf_bsp *check_trees(const line_grid *grid, map_result *result, kerf_che
 static kerf_status check_level(check_job *job, const line_grid *grid, size_t index, uint32_t worker)
 {
     map_result *result = &job->owned->results[index];
-    kerf_checked_map *checked = &job->owned->maps[index];
+    kerf_checked_map *checked = &result->checked;
     findings *found = &result->found;
     checked->lines = (uint32_t)grid->map->lines.count;
     kerf_bsp *tree = check_trees(grid, result, checked);
@@ -138,11 +139,12 @@ static void check_map(void *context, size_t index, uint32_t worker)
 static kerf_status gather(owned_report *owned, kerf_error *error)
 {
     for (size_t i = 0; i < owned->report.map_count; i++) {
-        const map_result *result = &owned->results[i];
+        map_result *result = &owned->results[i];
         kerf_status status = result->error.status;
         if (status != KERF_OK)
             return FAIL(error, status, "%s: %s", result->name, result->error.message);
-        kerf_checked_map *map = &owned->maps[i];
+        kerf_checked_map *map = &result->checked;
+        owned->maps[i] = map;
         map->name = result->name;
         map->trees = result->trees;
         map->faults = result->found.lists[FAULT].items;
@@ -160,9 +162,10 @@ static kerf_status check_file(check_job *job, byte_span file, kerf_error *error)
 {
     owned_report *owned = job->owned;
     const kerf_host *host = &owned->host;
+    TRY(survey_check_spacing(job->options.spacing, error));
     TRY(source_open(host, file, job->options.maps, job->options.map_count, &job->input, error));
     size_t count = job->input.maps.count;
-    owned->maps = memory_zeroed(host, count, sizeof *owned->maps);
+    owned->maps = memory_zeroed(host, count, sizeof(kerf_checked_map *));
     owned->results = memory_zeroed(host, count, sizeof *owned->results);
     if (!owned->maps || !owned->results)
         return FAIL_NO_MEMORY(error);
@@ -212,7 +215,7 @@ void kerf_check_free(kerf_check_report *report)
         findings_free(&owned->results[i].found);
         memory_free(&host, (kerf_render_spot *)owned->results[i].survey.spots);
     }
-    memory_free(&host, owned->maps);
+    memory_free(&host, (void *)owned->maps);
     memory_free(&host, owned->results);
     memory_free(&host, owned);
 }

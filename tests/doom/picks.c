@@ -22,7 +22,7 @@ static kerf_status build(const kerf_host *host, void *input)
     self->options.struct_size = sizeof self->options;
     TRY(kerf_nodes_build(host, self->file.data, self->file.size, &self->options, &result,
                          &self->error));
-    self->built = result->maps[0];
+    self->built = *result->maps[0];
     kerf_nodes_free(result);
     return KERF_OK;
 }

@@ -5,7 +5,7 @@ static kerf_status build_with(rebuilt *built, int sectors, const void *text, siz
 {
     sketch map = {0};
     sketch_corridor(&map, sectors);
-    built->options = (kerf_nodes_options){.rmb = text, .rmb_size = size, .rmb_name = "a.rej"};
+    built->options = (kerf_nodes_options){.rmb = {text, size, "a.rej"}};
     kerf_status status = rebuild_sketch(built, &map, SKETCH_DOOM);
     sketch_free(&map);
     return status;
@@ -144,7 +144,7 @@ static void any_allocation_may_fail(void **state)
     sketch map = {0};
     sketch_corridor(&map, 5);
     build_request request = {sketch_wad(&map, SKETCH_DOOM),
-                             {.only = KERF_PART_REJECT, .rmb = text, .rmb_size = strlen(text)}};
+                             {.only = KERF_PART_REJECT, .rmb = {text, strlen(text)}}};
     fail_each_allocation(attempt_build, &request);
     kerf_bytes_free(NULL, &request.file);
     sketch_free(&map);

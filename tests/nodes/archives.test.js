@@ -47,6 +47,17 @@ test('a map in an archive also answers to its file name', () => {
   );
 });
 
+test('an IWAD in an archive needs -o', () => {
+  const iwad = makeMap('doom', 0, join(cwd, 'game.wad'));
+  writeFileSync(iwad, bytesOf(iwad).fill('I', 0, 1));
+  const input = archive('zip -qr "$0" maps game.wad');
+  const before = bytesOf(input);
+  kerfFails(2, /game\.wad is an IWAD.*-o/, 'nodes', input);
+  assert.deepEqual(bytesOf(input), before);
+  assert.equal(kerfJson('nodes', input, '-o', newPath()).maps.length, 3);
+  kerf('nodes', input, '--map', 'château');
+});
+
 test('archives that cannot be built say why', () => {
   kerfFails(1, /no WAD in the archive/, 'nodes', archive('zip -q "$0" mapinfo.txt'));
   kerfFails(1, /WAD: it is encrypted/, 'nodes', archive('zip -q -P secret "$0" maps/*.WAD'));

@@ -82,8 +82,8 @@ void assert_no_faults(const rebuilt *built)
     kerf_error error;
     assert_ok(kerf_check(NULL, built->file.data, built->file.size, NULL, &report, &error), &error);
     for (size_t i = 0; i < report->map_count; i++) {
-        if (report->maps[i].fault_count)
-            fail_at(__FILE__, __LINE__, "%s", report->maps[i].faults[0].message);
+        if (report->maps[i]->fault_count)
+            fail_at(__FILE__, __LINE__, "%s", report->maps[i]->faults[0].message);
     }
     kerf_check_free(report);
 }

@@ -149,7 +149,7 @@ static void misplaced_places_are_in_the_sector_that_is_named(void **state)
         kerf_check_report *report;
         require(kerf_check(NULL, file.data, file.size, NULL, &report, NULL) == KERF_OK);
         for (size_t i = 0; i < report->fault_count; i++) {
-            const kerf_finding *fault = &report->maps[0].faults[i];
+            const kerf_finding *fault = &report->maps[0]->faults[i];
             double clearance;
             if (fault->kind != KERF_FINDING_MISPLACED)
                 continue;
@@ -172,7 +172,7 @@ static kerf_status check_with_limits(const kerf_host *host, void *input)
     kerf_check_report *report;
     kerf_status status = kerf_check(host, file->data, file->size, &options, &report, NULL);
     require((status == KERF_OK) == (report != NULL));
-    require(!report || !report->maps[0].survey || report->maps[0].survey->spot_count > 0);
+    require(!report || !report->maps[0]->survey || report->maps[0]->survey->spot_count > 0);
     kerf_check_free(report);
     return status;
 }

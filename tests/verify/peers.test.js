@@ -31,7 +31,7 @@ test("ZDBSP's and glBSP's formats are told apart and read", () => {
   ]) {
     const { trees, faults } = check(buildWith(program, options, withNodes));
     assert.deepEqual(
-      trees.map(({ format }) => format),
+      trees.map(({ variant }) => variant),
       formats,
     );
     for (const { segs, splits } of trees)

@@ -1,6 +1,17 @@
-#include "rmb_file.h"
+#include "text_files.h"
 
 enum { LARGEST_FILE = 16 << 20 };
+
+kerf_status text_file_open(const kerf_host *host, kerf_text_file *text, input_file *file,
+                           kerf_error *error)
+{
+    if (!text->name)
+        return KERF_OK;
+    TRY(input_file_open(host, text->name, LARGEST_FILE, file, error));
+    text->data = file->bytes.size ? (const void *)file->bytes.data : "";
+    text->size = file->bytes.size;
+    return KERF_OK;
+}
 
 static bool traces_sight(const kerf_nodes_options *options)
 {
@@ -25,23 +36,10 @@ static const char *find_beside(const char *input, buffer *path)
     return NULL;
 }
 
-kerf_status rmb_file_open(const kerf_host *host, const char *input, kerf_nodes_options *options,
-                          rmb_file *self, kerf_error *error)
+kerf_status find_rmb_file(const char *input, kerf_nodes_options *options, buffer *path,
+                          kerf_error *error)
 {
-    *self = (rmb_file){.path = {.host = host}};
-    if (!options->rmb_name && !options->no_effects && traces_sight(options))
-        options->rmb_name = find_beside(input, &self->path);
-    if (self->path.failed)
-        return FAIL_NO_MEMORY(error);
-    if (options->rmb_name)
-        TRY(input_file_open(host, options->rmb_name, LARGEST_FILE, &self->text, error));
-    options->rmb = self->text.bytes.data;
-    options->rmb_size = self->text.bytes.size;
-    return KERF_OK;
-}
-
-void rmb_file_close(rmb_file *self)
-{
-    input_file_close(&self->text);
-    buffer_free(&self->path);
+    if (!options->rmb.name && !options->no_effects && traces_sight(options))
+        options->rmb.name = find_beside(input, path);
+    return path->failed ? FAIL_NO_MEMORY(error) : KERF_OK;
 }

@@ -1,0 +1,21 @@
+/* What the command lines of nodes, check and explain share. */
+#ifndef KERF_CLI_MAP_ARGUMENTS_H
+#define KERF_CLI_MAP_ARGUMENTS_H
+
+#include "common/arguments.h"
+
+enum { LARGEST_MAP_FILE = INT32_MAX };
+
+static inline uint32_t argument_spacing(const arguments *line)
+{
+    enum { LEAST_SPACING = 4, MOST_SPACING = 1024 };
+    return (uint32_t)argument_integer(line, LEAST_SPACING, MOST_SPACING);
+}
+
+static inline void require_input(const arguments *line, const char *input)
+{
+    if (!input)
+        usage_error(line, "no input file was given");
+}
+
+#endif
