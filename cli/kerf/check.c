@@ -60,7 +60,7 @@ static kerf_status read_request(char **words, console *terminal, request *asked,
         asked->all |= id == ALL;
         asked->json |= id == JSON;
     }
-    require_input(&line, asked->path);
+    arguments_require(&line, asked->path, "input file");
     asked->options.maps = asked->maps.items;
     asked->options.map_count = asked->maps.count;
     return KERF_OK;
@@ -87,6 +87,7 @@ int run_check(char **words)
     console terminal;
     console_open(&terminal);
     terminal.activity = "checking";
+    console_cancel_on_interrupt();
     request asked = {.options.struct_size = sizeof asked.options};
     input_file file = {0};
     kerf_check_report *report = NULL;

@@ -1,5 +1,6 @@
 #include "check_report.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -18,83 +19,100 @@ static kerf_checked_tree first_tree(const kerf_checked_map *map)
 
 static void put_json_place(buffer *out, kerf_point place)
 {
-    buffer_text(out, "\"x\": ");
-    text_put_json_number(out, place.x);
-    buffer_text(out, ", \"y\": ");
-    text_put_json_number(out, place.y);
+    json_number(out, "x", place.x);
+    json_number(out, "y", place.y);
 }
 
-static void put_json_index(buffer *out, const char *name, uint32_t index)
+static void put_json_index(buffer *out, const char *key, uint32_t index)
 {
     if (index != KERF_NONE)
-        buffer_printf(out, ", \"%s\": %" PRIu32, name, index);
+        json_unsigned(out, key, index);
 }
 
-static void put_json_findings(buffer *out, const char *name, const kerf_finding *list, size_t count)
+static void put_json_findings(buffer *out, const char *key, const kerf_finding *list, size_t count)
 {
-    buffer_printf(out, ",\n   \"%s\": [", name);
+    json_new_line(out);
+    json_open_array(out, key);
     for (size_t i = 0; i < count; i++) {
         const kerf_finding *finding = &list[i];
-        buffer_printf(out, "%s\n    {\"kind\": \"%s\", \"message\": ", i ? "," : "",
-                      kerf_finding_name(finding->kind));
-        text_put_json(out, finding->message);
-        buffer_text(out, ", ");
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_text(out, "kind", kerf_finding_name(finding->kind));
+        json_text(out, "message", finding->message);
         put_json_place(out, finding->place);
         put_json_index(out, "linedef", finding->line);
         put_json_index(out, "sector", finding->sector);
         put_json_index(out, "seg", finding->seg);
         put_json_index(out, "subsector", finding->subsector);
         put_json_index(out, "node", finding->node);
-        buffer_printf(out, ", \"tree\": %" PRIu32 "}", finding->tree);
+        json_unsigned(out, "tree", finding->tree);
+        json_close_object(out);
     }
-    buffer_text(out, "]");
+    json_close_array(out);
 }
 
-static void put_json_sizes(buffer *out, const char *format, kerf_checked_tree tree)
+static void put_json_sizes(buffer *out, kerf_checked_tree tree)
 {
-    buffer_printf(out,
-                  "\"format\": \"%s\", \"segs\": %" PRIu32 ", \"splits\": %" PRIu32
-                  ", \"subsectors\": %" PRIu32,
-                  format, tree.segs, tree.splits, tree.subsectors);
+    json_unsigned(out, "segs", tree.segs);
+    json_unsigned(out, "splits", tree.splits);
+    json_unsigned(out, "subsectors", tree.subsectors);
+}
+
+static void put_json_trees(buffer *out, const kerf_checked_map *map)
+{
+    json_new_line(out);
+    json_open_array(out, "trees");
+    for (size_t i = 0; i < map->tree_count; i++) {
+        json_open_object(out, NULL);
+        json_text(out, "format", map->trees[i].format);
+        json_text(out, "variant", map->trees[i].variant);
+        put_json_sizes(out, map->trees[i]);
+        json_close_object(out);
+    }
+    json_close_array(out);
 }
 
 static void put_json_survey(buffer *out, const kerf_render_survey *survey)
 {
-    buffer_printf(out, ",\n   \"limits\": {\"spots\": %zu, \"spacing\": %.0f", survey->spot_count,
-                  survey->spacing);
+    json_new_line(out);
+    json_open_object(out, "limits");
+    json_unsigned(out, "spots", survey->spot_count);
+    json_number(out, "spacing", survey->spacing);
     for (int table = 0; table < KERF_RENDER_TABLES && survey->spot_count; table++) {
         const kerf_render_spot *worst = &survey->spots[survey->worst[table]];
-        buffer_printf(out, ",\n    \"%s\": {\"worst\": %" PRIu32 ", \"limit\": %" PRIu32 ", ",
-                      table_name(table), worst->most[table], survey->limit[table]);
+        json_new_line(out);
+        json_open_object(out, table_name(table));
+        json_unsigned(out, "worst", worst->most[table]);
+        json_unsigned(out, "limit", survey->limit[table]);
         put_json_place(out, worst->place);
-        buffer_printf(out, ", \"angle\": %d}", worst->degrees[table]);
+        json_unsigned(out, "angle", worst->degrees[table]);
+        json_close_object(out);
     }
-    buffer_text(out, "}");
+    json_close_object(out);
 }
 
 void check_report_json(buffer *out, const kerf_check_report *report)
 {
-    buffer_text(out, "{\"maps\": [");
+    json_open_object(out, NULL);
+    json_open_array(out, "maps");
     for (size_t i = 0; i < report->map_count; i++) {
         const kerf_checked_map *map = report->maps[i];
-        buffer_printf(out, "%s\n  {\"name\": ", i ? "," : "");
-        text_put_json(out, map->name);
-        buffer_printf(out, ", \"lines\": %" PRIu32 ", ", map->lines);
-        put_json_sizes(out, map->format, first_tree(map));
-        buffer_text(out, ",\n   \"trees\": [");
-        for (size_t k = 0; k < map->tree_count; k++) {
-            buffer_printf(out, "%s{\"variant\": \"%s\", ", k ? ", " : "", map->trees[k].variant);
-            put_json_sizes(out, map->trees[k].format, map->trees[k]);
-            buffer_text(out, "}");
-        }
-        buffer_text(out, "]");
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_text(out, "name", map->name);
+        json_text(out, "format", map->format);
+        json_unsigned(out, "lines", map->lines);
+        put_json_sizes(out, first_tree(map));
+        put_json_trees(out, map);
         if (map->survey)
             put_json_survey(out, map->survey);
         put_json_findings(out, "faults", map->faults, map->fault_count);
         put_json_findings(out, "warnings", map->warnings, map->warning_count);
-        buffer_printf(out, ", \"omitted\": %zu}", map->omitted);
+        json_unsigned(out, "omitted", map->omitted);
+        json_close_object(out);
     }
-    buffer_text(out, "\n]}\n");
+    json_close_array(out);
+    json_close_document(out);
 }
 
 static void put_findings(buffer *out, const char *map, const char *weight, const kerf_finding *list,

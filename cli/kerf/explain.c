@@ -1,5 +1,4 @@
 /* `kerf explain`. */
-#include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
 #include "map_arguments.h"
@@ -46,14 +45,10 @@ static const option OPTIONS[] = {
 
 static kerf_explain_format format_of(const arguments *line, const char *output)
 {
-    if (!output || text_ends_with_caseless(output, ".txt"))
-        return KERF_EXPLAIN_TEXT;
-    if (text_ends_with_caseless(output, ".svg"))
-        return KERF_EXPLAIN_SVG;
-    if (!text_ends_with_caseless(output, ".html") && !text_ends_with_caseless(output, ".htm"))
-        usage_error(line, "the output's name must end in .html, .svg or .txt, and '%s' does not",
-                    output);
-    return KERF_EXPLAIN_HTML;
+    static const char *const endings[] = {".html", ".htm", ".svg", ".txt", NULL};
+    static const kerf_explain_format formats[] = {KERF_EXPLAIN_HTML, KERF_EXPLAIN_HTML,
+                                                  KERF_EXPLAIN_SVG, KERF_EXPLAIN_TEXT};
+    return output ? formats[arguments_output_ending(line, output, endings)] : KERF_EXPLAIN_TEXT;
 }
 
 static kerf_status explain_file(console *terminal, const char *path, kerf_explain_options *options,
@@ -115,10 +110,9 @@ int run_explain(char **words)
         default: argument_sole_operand(&line, &input);
         }
     }
-    require_input(&line, input);
+    arguments_require(&line, input, "input file");
     options.format = format_of(&line, output);
-    const char *picks = options.picks.name;
-    if (output && (file_is_same(output, input) || (picks && file_is_same(output, picks))))
-        usage_error(&line, "the output would replace an input; give -o another name");
+    arguments_protect_input(&line, output, input);
+    arguments_protect_input(&line, output, options.picks.name);
     return explain(&terminal, input, output, &options);
 }

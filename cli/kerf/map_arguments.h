@@ -12,10 +12,4 @@ static inline uint32_t argument_spacing(const arguments *line)
     return (uint32_t)argument_integer(line, LEAST_SPACING, MOST_SPACING);
 }
 
-static inline void require_input(const arguments *line, const char *input)
-{
-    if (!input)
-        usage_error(line, "no input file was given");
-}
-
 #endif

@@ -1,9 +1,8 @@
 /* The command line of `kerf nodes`. */
 #include "nodes_command.h"
 
-#include "base/text.h"
 #include "commands.h"
-#include "map_arguments.h"
+#include "common/arguments.h"
 
 static const char HELP[] =
     "usage: kerf nodes IN [-o OUT] [OPTIONS]\n"
@@ -164,7 +163,7 @@ int run_nodes(char **words)
         search_tuned |= id == FAVOUR || id == BUDGET;
     }
     kerf_nodes_options *options = &command.options;
-    require_input(&line, command.input);
+    arguments_require(&line, command.input, "input file");
     if (search_tuned && effort_given && options->effort != KERF_EFFORT_BEST)
         usage_error(&line, "--favour and --budget steer --effort best alone");
     if (options->picks.name && options->only && !(options->only & KERF_PART_NODES))

@@ -93,21 +93,21 @@ static bool are_one_file(const char *path, const char *other)
 static kerf_status check_paths(nodes_command *self, kerf_error *error)
 {
     const char *log = self->terminal.log_path;
-    if (are_one_file(log, self->input) || are_one_file(log, self->output)) {
+    const char *picks = self->options.picks.name, *rmb = self->options.rmb.name;
+    if (are_one_file(log, self->input) || are_one_file(log, self->output) ||
+        are_one_file(log, picks) || are_one_file(log, rmb)) {
         self->terminal.log_path = NULL;
-        return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not %s", log);
+        return FAIL(error, KERF_ERROR_ARGUMENT, "--log needs a file of its own, not '%s'", log);
     }
-    if (are_one_file(self->output, self->options.picks.name) ||
-        are_one_file(self->output, self->options.rmb.name))
-        return FAIL(error, KERF_ERROR_ARGUMENT, "-o would overwrite %s, which steers the build",
-                    self->output);
+    if (are_one_file(self->output, picks) || are_one_file(self->output, rmb))
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "the output would replace the input '%s'; give it another name", self->output);
     return log ? file_append(log, "", 0, error) : KERF_OK;
 }
 
 static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *error)
 {
     const kerf_host *host = &self->terminal.host;
-    TRY(check_paths(self, error));
     input_file input;
     TRY(input_file_open(host, self->input, LARGEST_MAP_FILE, &input, error));
     self->terminal.subject = self->input;
@@ -117,7 +117,7 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
     kerf_status status =
         !self->output && span_starts_with(input.bytes, "IWAD", 4)
             ? FAIL(error, KERF_ERROR_ARGUMENT,
-                   "it is an IWAD, whose demos new nodes would break. Name an output with -o.")
+                   "it is an IWAD, whose demos new nodes would break; name an output with -o")
             : output_file_open(host, self->output ? self->output : self->input, &file, error);
     if (status == KERF_OK)
         status = build_into(self, input.bytes, file, report, error);
@@ -138,6 +138,8 @@ int nodes_command_run(nodes_command *self)
     buffer rmb_path = {.host = host};
     input_file rmb = {0}, picks = {0};
     kerf_status status = find_rmb_file(self->input, &self->options, &rmb_path, &error);
+    if (status == KERF_OK)
+        status = check_paths(self, &error);
     if (status == KERF_OK)
         status = text_file_open(host, &self->options.rmb, &rmb, &error);
     if (status == KERF_OK)

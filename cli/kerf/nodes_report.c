@@ -1,9 +1,11 @@
 /* The figures of a build, as a table or as JSON. */
 #include "nodes_command.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static kerf_built_map total_of(const kerf_nodes *built)
 {
@@ -23,30 +25,38 @@ static kerf_built_map total_of(const kerf_nodes *built)
 
 static void put_json_figures(const kerf_built_map *map, buffer *out)
 {
-    buffer_printf(out,
-                  "\"lines\": %" PRIu32 ", \"segs\": %" PRIu32 ", \"splits\": %" PRIu32
-                  ", \"subsectors\": %" PRIu32 ", \"nodes\": %" PRIu32 ", \"depth\": %" PRIu32
-                  ", \"seconds\": %.6f}",
-                  map->lines, map->segs, map->splits, map->subsectors, map->nodes, map->depth,
-                  map->seconds);
+    json_unsigned(out, "lines", map->lines);
+    json_unsigned(out, "segs", map->segs);
+    json_unsigned(out, "splits", map->splits);
+    json_unsigned(out, "subsectors", map->subsectors);
+    json_unsigned(out, "nodes", map->nodes);
+    json_unsigned(out, "depth", map->depth);
+    json_number(out, "seconds", round(map->seconds * 1e6) / 1e6);
 }
 
 static void put_json(const nodes_command *command, const kerf_nodes *built, buffer *out)
 {
-    buffer_text(out, "{\"maps\": [");
+    json_open_object(out, NULL);
+    json_open_array(out, "maps");
     for (size_t i = 0; i < built->map_count; i++) {
-        buffer_text(out, i ? ",\n  {\"name\": " : "\n  {\"name\": ");
-        text_put_json(out, built->maps[i]->name);
-        buffer_printf(out, ", \"format\": \"%s\", ", built->maps[i]->format);
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_text(out, "name", built->maps[i]->name);
+        json_text(out, "format", built->maps[i]->format);
         put_json_figures(built->maps[i], out);
+        json_close_object(out);
     }
+    json_close_array(out);
+    json_new_line(out);
+    json_open_object(out, "total");
     kerf_built_map total = total_of(built);
-    buffer_text(out, "\n], \"total\": {");
     put_json_figures(&total, out);
-    kerf_cpu cpu = command->options.cpu ? command->options.cpu : kerf_cpu_best();
-    buffer_printf(
-        out, ",\n\"warning_count\": %" PRIu32 ", \"cpu\": \"%s\", \"threads\": %" PRIu32 "}\n",
-        command->terminal.warning_count, CPU_NAMES[cpu], command->terminal.host.thread_count);
+    json_close_object(out);
+    json_new_line(out);
+    json_unsigned(out, "warning_count", command->terminal.warning_count);
+    json_text(out, "cpu", CPU_NAMES[command->options.cpu ? command->options.cpu : kerf_cpu_best()]);
+    json_unsigned(out, "threads", command->terminal.host.thread_count);
+    json_close_document(out);
 }
 
 static void put_row(const kerf_built_map *map, size_t name_width, bool times, buffer *out)

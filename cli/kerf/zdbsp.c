@@ -156,8 +156,8 @@ int run_as_zdbsp(char **words)
     format_flags flags = {0};
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;)
         read_option(&command, &line, id, &flags);
-    if (!command.input || !command.output)
-        usage_error(&line, "no %s file was given", command.input ? "output" : "input");
+    arguments_require(&line, command.input, "input file");
+    arguments_require(&line, command.output, "output");
     choose_formats(flags, &command.options);
     command.terminal.hide_word_error = true;
     return nodes_command_run(&command);

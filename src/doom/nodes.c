@@ -50,7 +50,7 @@ static kerf_status refuse_iwads(const source *input, kerf_error *error)
         if (owner->wad.is_iwad)
             return FAIL(
                 error, KERF_ERROR_ARGUMENT,
-                "%.200s is an IWAD, whose demos new nodes would break. Name an output with -o.",
+                "%.200s is an IWAD, whose demos new nodes would break; name an output with -o",
                 owner->path ? owner->path : "it");
     }
     return KERF_OK;

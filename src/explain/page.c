@@ -1,10 +1,9 @@
 #include "explain/page.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "doom/deflate.h"
 #include "explain/tables.h"
-
-#include <inttypes.h>
 
 enum { PLAYER_START = 1 };
 
@@ -90,39 +89,39 @@ static void put_tables(buffer *out, const page_contents *contents)
 
 static void put_place(buffer *out, kerf_point place)
 {
-    buffer_text(out, "\"x\": ");
-    text_put_json_number(out, place.x);
-    buffer_text(out, ", \"y\": ");
-    text_put_json_number(out, place.y);
+    json_number(out, "x", place.x);
+    json_number(out, "y", place.y);
 }
 
 static void put_findings(buffer *out, const kerf_checked_map *checked, uint32_t line_count)
 {
+    json_open_array(out, "findings");
     for (size_t i = 0; i < checked->fault_count + checked->warning_count; i++) {
         bool fault = i < checked->fault_count;
         const kerf_finding *each =
             fault ? &checked->faults[i] : &checked->warnings[i - checked->fault_count];
-        buffer_printf(out, "%s\n{\"kind\": \"%s\", \"fault\": %s, \"line\": %ld, ", i ? "," : "",
-                      kerf_finding_name(each->kind), fault ? "true" : "false",
-                      each->line < line_count ? (long)each->line : -1);
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_text(out, "kind", kerf_finding_name(each->kind));
+        json_bool(out, "fault", fault);
+        json_number(out, "line", index_cell(each->line < line_count ? each->line : KERF_NONE));
         put_place(out, each->place);
-        buffer_text(out, ", \"message\": ");
-        text_put_json(out, each->message);
-        buffer_u8(out, '}');
+        json_text(out, "message", each->message);
+        json_close_object(out);
     }
+    json_close_array(out);
 }
 
 static void put_start(buffer *out, const level *map)
 {
     for (size_t i = map->things.count; i-- > 0;) { /* Of several, the last is the player. */
         if (map->things.items[i].type == PLAYER_START) {
-            buffer_u8(out, '{');
+            json_open_object(out, "start");
             put_place(out, map->things.items[i].place);
-            buffer_u8(out, '}');
+            json_close_object(out);
             return;
         }
     }
-    buffer_text(out, "null");
 }
 
 static void put_picks_name(buffer *out, const source *input)
@@ -130,7 +129,7 @@ static void put_picks_name(buffer *out, const source *input)
     buffer name = {.host = out->host};
     picks_put_map(&name, input, input->maps.items);
     buffer_u8(&name, 0);
-    text_put_json(out, name.failed ? "" : (const char *)name.data);
+    json_text(out, "picksName", name.failed ? "" : (const char *)name.data);
     out->failed |= name.failed;
     buffer_free(&name);
 }
@@ -138,22 +137,19 @@ static void put_picks_name(buffer *out, const source *input)
 static void put_about(buffer *out, const page_contents *contents)
 {
     const loaded_map *map = contents->map;
-    buffer_text(out, "<script type=\"application/json\" id=\"about\">{\"map\": ");
-    text_put_json(out, map->name);
-    buffer_text(out, ", \"picksName\": ");
+    buffer_text(out, "<script type=\"application/json\" id=\"about\">\n");
+    json_open_object(out, NULL);
+    json_text(out, "map", map->name);
     put_picks_name(out, &map->source);
-    buffer_text(out, ", \"origin\": ");
-    text_put_json(out, contents->origin);
-    buffer_text(out, ", \"whyNoLimits\": ");
-    text_put_json(out, contents->why_no_limits);
-    buffer_text(out, ", \"start\": ");
+    json_text(out, "origin", contents->origin);
+    json_text(out, "whyNoLimits", contents->why_no_limits);
     put_start(out, &map->level);
-    buffer_printf(out,
-                  ", \"closed\": %s, \"selected\": %" PRIu32 ", \"omitted\": %zu, \"findings\": [",
-                  map->plan.request.options.closed ? "true" : "false", contents->selected,
-                  contents->checked->omitted);
+    json_bool(out, "closed", map->plan.request.options.closed);
+    json_unsigned(out, "selected", contents->selected);
+    json_unsigned(out, "omitted", contents->checked->omitted);
     put_findings(out, contents->checked, map->map.plan.line_count);
-    buffer_text(out, "]}</script>\n");
+    json_close_document(out);
+    buffer_text(out, "</script>\n");
 }
 
 void page_put(buffer *out, const page_contents *contents)

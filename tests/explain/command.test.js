@@ -119,7 +119,7 @@ test('damaged nodes are an error that offers --rebuild; wild ones are still draw
 
 test('a wrong request says what is wrong, and writes nothing', () => {
   const out = freshPath('svg');
-  kerfFails(2, /\.html, \.svg or \.txt/, 'explain', room, '-o', freshPath('png'));
+  kerfFails(2, /\.html, \.htm, \.svg or \.txt/, 'explain', room, '-o', freshPath('png'));
   kerfFails(2, /names no node/, 'explain', room, '-o', out, '--node', 'middle');
   kerfFails(1, /no node 77: it has 2/, 'explain', room, '-o', out, '--node', '77');
   kerfFails(1, /no node LLLL: .* is subsector/, 'explain', room, '-o', out, '--node', 'LLLL');
@@ -223,9 +223,9 @@ test('a map that has lost its NODES gets a tree, though its segs are left', () =
 
 test('the output never replaces the picks or the map', () => {
   const picks = textFile(readFileSync(stemPicks()), 'txt');
-  kerfFails(2, /replace an input/, 'explain', room, '--picks', picks, '-o', picks);
+  kerfFails(2, /replace the input/, 'explain', room, '--picks', picks, '-o', picks);
   assert.deepEqual(readFileSync(picks), readFileSync(stemPicks()));
   const link = freshPath('svg');
   symlinkSync(room, link);
-  kerfFails(2, /replace an input/, 'explain', room, '-o', link);
+  kerfFails(2, /replace the input/, 'explain', room, '-o', link);
 });

@@ -129,7 +129,8 @@ test('a wrong command line exits 2', () => {
   kerfFails(2, /--log needs a file of its own/, 'nodes', input, '--log', input);
   const rules = newPath();
   fs.writeFileSync(rules, 'LENGTH 9');
-  kerfFails(2, /would overwrite/, 'nodes', input, '--rmb', rules, '-o', rules);
+  kerfFails(2, /--log needs a file of its own/, 'nodes', input, '--rmb', rules, '--log', rules);
+  kerfFails(2, /would replace the input/, 'nodes', input, '--rmb', rules, '-o', rules);
   kerfFails(2, /kerf --help/, input);
   assert.match(kerf('nodes', '--help').stdout, /examples:/);
   assert.match(kerf('--version').stdout, /^kerf \d+\.\d+\.\d+\n$/);

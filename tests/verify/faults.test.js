@@ -282,7 +282,7 @@ test('bad files and command lines are refused', () => {
   const lumps = readLumps(rooms());
   lumps.LINEDEFS.writeUInt16LE(500, 0);
   kerfFails(1, /MAP01: LINEDEFS entry 0 names vertex 500/, 'check', saveLumps(lumps));
-  kerfFails(2, /name the file/, 'check');
+  kerfFails(2, /no input file/, 'check');
   kerfFails(2, /spacing/, 'check', text, '--spacing', '0');
   assert.match(kerf('check', '--help').stdout, /examples:/);
 });
