@@ -17,3 +17,5 @@ endfunction()
 foreach(part nodes scene terrain)
     include(${part}.cmake OPTIONAL)
 endforeach()
+
+kerf_js_test(replay)

@@ -78,8 +78,8 @@ static void require_sides_covered(const kerf_bsp *tree, const kerf_plan *plan)
         if (seg->line == KERF_NONE)
             continue;
         REQUIRE(plan->lines[seg->line].sector[seg->side] != KERF_NONE);
-        kerf_point side =
-            point_minus(line_end(plan, seg->line, !seg->side), line_end(plan, seg->line, seg->side));
+        kerf_point side = point_minus(line_end(plan, seg->line, !seg->side),
+                                      line_end(plan, seg->line, seg->side));
         kerf_point run =
             point_minus(tree->vertices[seg->vertex[1]], tree->vertices[seg->vertex[0]]);
         covers[seg->line][seg->side].length += point_dot(run, side) / point_length(side);

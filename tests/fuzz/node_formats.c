@@ -86,7 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool survey = choose(&choices, 4) == 3;
     kerf_map *map;
     kerf_error error;
-    if (succeeded(kerf_map_load(&WATCHFUL_HOST, file.data, file.size, NULL, &map, &error), &error) &&
+    if (succeeded(kerf_map_load(&WATCHFUL_HOST, file.data, file.size, NULL, &map, &error),
+                  &error) &&
         map->tree) {
         require_sound_links(map->tree, &map->plan);
         ask_queries(map->tree, &map->plan);

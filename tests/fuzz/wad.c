@@ -1,4 +1,5 @@
-/* A WAD or a pk3, then the choices: containers and binary maps, through the builder and the checker. */
+/* A WAD or a pk3, then the choices: containers and binary maps, through the builder and the
+ * checker. */
 #include "fuzz/maps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

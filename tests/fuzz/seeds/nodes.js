@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, root, run, scratchFolder } from '../../support/command.js';
-import { Drawing, built, randomMap, readLumps, saveLumps, words } from '../../verify/maps.js';
+import { root, run, scratchFolder } from '../../support/command.js';
+import { built, lumpsByName, makeMap, saveLumps } from '../../support/maps.js';
+import { Drawing, words } from '../../verify/maps.js';
 
 function save(target, name, ...parts) {
   const folder = join(process.argv[2], target);
@@ -40,11 +41,11 @@ function mapWithEffects() {
 }
 
 const maps = {
-  room: randomMap('doom', 0, 1),
+  room: makeMap('doom'),
   effects: mapWithEffects(),
-  doom: randomMap('doom', 16, 3),
-  hexen: randomMap('hexen', 16, 2),
-  udmf: randomMap('udmf', 7, 2),
+  doom: makeMap('doom', { lines: 16, seed: 3 }),
+  hexen: makeMap('hexen', { lines: 16, seed: 2 }),
+  udmf: makeMap('udmf', { lines: 7, seed: 2 }),
 };
 
 function writeWads() {
@@ -53,7 +54,7 @@ function writeWads() {
       save('wad', `${name}-${kind}`, readFileSync(path), nodesOptions(options));
   }
   save('wad', 'built', readFileSync(built(maps.room, '--format', 'gl2')), choices());
-  const polyobject = readLumps(maps.hexen);
+  const polyobject = lumpsByName(maps.hexen);
   polyobject.THINGS = words([0, 0, 0, 0, 1, 3000, 7, 0, 0, 0], [0, 20, 20, 0, 1, 3001, 7, 0, 0, 0]);
   save('wad', 'polyobject', readFileSync(saveLumps(polyobject)), choices());
 
@@ -73,13 +74,13 @@ function writeWads() {
 }
 
 function writeTexts() {
-  const shortened = (path) => String(readLumps(path).TEXTMAP).replace(/\s|\.000|texture.*/g, '');
+  const shortened = (path) => String(lumpsByName(path).TEXTMAP).replace(/\s|\.000|texture.*/g, '');
   const extras = `/* a */ user { text = "\\""; inner { x = 0x10; } } // b
     thing{x=1e1;y=010;type=9301;angle=1;}thing{x=8;y=8;type=9300;angle=1;}`;
-  save('udmf', 'as-saved', readLumps(maps.udmf).TEXTMAP, choices());
+  save('udmf', 'as-saved', lumpsByName(maps.udmf).TEXTMAP, choices());
   for (const [kind, options] of Object.entries(OPTIONS)) {
     save('udmf', `random-${kind}`, shortened(maps.udmf), extras, nodesOptions(options));
-    save('udmf', `room-${kind}`, shortened(randomMap('udmf', 0, 1)), nodesOptions(options));
+    save('udmf', `room-${kind}`, shortened(makeMap('udmf')), nodesOptions(options));
   }
 
   for (const name of ['bars', 'stem']) {
@@ -115,7 +116,7 @@ function writeNodeFormats() {
     ]);
     save('node_formats', name, ...marked, choices([survey, 4], [picture, 8]));
   };
-  const lumpsOf = (map, format) => readLumps(built(map, '--format', format, '--reject', 'real'));
+  const lumpsOf = (map, format) => lumpsByName(built(map, '--format', format, '--reject', 'real'));
   ['vanilla', 'deep', 'xnod', 'znod', 'xgl', 'zgl', 'gl2', 'gl5'].forEach((format, i) =>
     saveLumpList(format, lumpsOf(i % 2 ? maps.room : maps.doom, format), 0, i),
   );
@@ -128,8 +129,7 @@ function writeNodeFormats() {
   closed.SSECTORS.write('z');
   saveLumpList('to-compress', closed);
 
-  const turned = join(scratchFolder(), 'turned.wad');
-  run(join(build, 'make-map'), [turned, 'udmf', '7', '2', '4', '30']);
+  const turned = makeMap('udmf', { lines: 7, seed: 2, degrees: 30 });
   saveLumpList('xgl3', lumpsOf(turned, 'xgl'));
 
   // Version 3 is 5 with other signatures and the nodes of version 2, if no seg has a new vertex.
@@ -142,7 +142,7 @@ function writeNodeFormats() {
 /** A map as the strokes that ../builder.c reads. */
 function strokesOf(path) {
   const [TO_PLACE, TO_VERTEX, PEN_UP] = [0, 1, 8];
-  const { VERTEXES, LINEDEFS, SIDEDEFS } = readLumps(path);
+  const { VERTEXES, LINEDEFS, SIDEDEFS } = lumpsByName(path);
   const strokes = [];
   for (let at = 0; at < VERTEXES.length; at += 4)
     strokes.push([TO_PLACE | PEN_UP, 0], VERTEXES.subarray(at, at + 4));
