@@ -15,7 +15,7 @@ function(kerf_fuzz_target name)
 endfunction()
 
 foreach(part nodes scene terrain)
-    include(${part}.cmake OPTIONAL)
+    include(${part}.cmake)
 endforeach()
 
 kerf_js_test(replay)
