@@ -1,7 +1,17 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(kerf VERSION 1.0.0 LANGUAGES C)
 
-option(KERF_NODES_ONLY "Build only the node builder, which needs nothing but zlib" OFF)
+# Inside another project kerf builds only what that links, and installs nothing.
+if(PROJECT_IS_TOP_LEVEL)
+    set(inside OFF)
+else()
+    set(inside ON)
+    set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+option(KERF_NODES_ONLY "Build only the node builder, which needs nothing but zlib" ${inside})
+option(KERF_PAGE_BUILDER "Let pages pick partitions, if Emscripten is installed"
+    ${PROJECT_IS_TOP_LEVEL})
 option(KERF_TESTS "Build the tests and benchmarks" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)
 option(KERF_FUZZ "Link the targets of tests/fuzz to libFuzzer, which needs Clang" OFF)
@@ -9,6 +19,7 @@ set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 
 include(cmake/settings.cmake)
 include(cmake/targets.cmake)
+include(cmake/libraries.cmake)
 
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -23,6 +34,26 @@ if(NOT KERF_NODES_ONLY)
     kerf_folders(src geom draw scene niff gltf import terrain tiles bridge view)
     kerf_folders(cli terrain scene view)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
+endif()
+
+kerf_library(kerf COMPONENT kerf ABOUT "Builds, checks and explains the nodes of Doom-engine maps"
+    PARTS base bsp doom verify explain
+    HEADERS base.h bsp.h check.h explain.h map.h nodes.h query.h)
+kerf_library(kerf-scene COMPONENT kerf-scene ABOUT "Scenes in NIFF and glTF: animation and hits"
+    PARTS scene niff gltf REQUIRES kerf
+    HEADERS gltf.h hit.h niff.h pose.h scene.h scene_nodes.h)
+kerf_library(kerf-terrain COMPONENT kerf-terrain ABOUT "Level-of-detail terrain and globe tiles"
+    PARTS geom terrain tiles REQUIRES kerf
+    HEADERS dem.h mesh.h selection.h terrain.h tiles.h)
+kerf_library(kerf-convert COMPONENT kerf-scene ABOUT "Scenes from 3D formats, levels and terrain"
+    PARTS import bridge REQUIRES kerf-scene kerf-terrain
+    HEADERS bridge.h import.h)
+kerf_library(kerf-view COMPONENT kerf-view ABOUT "Draws scenes and terrain"
+    PARTS view REQUIRES kerf-scene kerf-terrain
+    HEADERS view.h)
 
 if(KERF_TESTS)
     enable_testing()

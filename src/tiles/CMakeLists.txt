@@ -17,4 +17,3 @@ add_custom_target(kerf_cesium
         -DTO=${PROJECT_BINARY_DIR}/cesium -P ${CMAKE_CURRENT_SOURCE_DIR}/viewer/copy_cesium.cmake
     VERBATIM)
 add_dependencies(kerf_tiles kerf_cesium)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/cesium DESTINATION share/kerf OPTIONAL)

@@ -1,6 +1,5 @@
 # Compiles the tree builder for the page, and sets `builder` to the module's path. Without
 # Emscripten it sets nothing: kerf is then whole, but for picking in its pages.
-option(KERF_PAGE_BUILDER "Let pages pick partitions, if Emscripten is installed" ON)
 find_program(KERF_EMCC emcc NO_CMAKE_FIND_ROOT_PATH)
 if(NOT KERF_PAGE_BUILDER OR NOT KERF_EMCC)
     message(STATUS "The pages of 'kerf explain' will not pick partitions, which needs Emscripten")

@@ -1,0 +1,69 @@
+# What is installed where. A component is a program with all that belongs to it, and one Debian
+# package. No installed file names the prefix, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(KERF_CMAKE_FOLDER ${CMAKE_INSTALL_LIBDIR}/cmake/kerf)
+
+function(kerf_install_library name)
+    cmake_parse_arguments(arg "" "ABOUT;COMPONENT" "HEADERS;REQUIRES;STATIC_FLAGS" ${ARGN})
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${arg_COMPONENT})
+    install(TARGETS lib${name} lib${name}-static EXPORT ${name}
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(FILES ${arg_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kerf)
+    install(EXPORT ${name} NAMESPACE kerf:: FILE ${name}-targets.cmake
+        DESTINATION ${KERF_CMAKE_FOLDER})
+
+    file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    list(JOIN arg_REQUIRES ", " requires)
+    list(JOIN arg_STATIC_FLAGS " " static_flags)
+    configure_file(${PROJECT_SOURCE_DIR}/packaging/library.pc.in obj/${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/obj/${name}.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# The program, if it is built, and the man PAGES that are named <page>.<section> in docs/man.
+function(kerf_install_program name)
+    cmake_parse_arguments(arg "" "" "PAGES" ${ARGN})
+    if(NOT TARGET ${name})
+        return()
+    endif()
+    install(TARGETS ${name} COMPONENT ${name})
+    foreach(page IN LISTS arg_PAGES)
+        string(REGEX MATCH "[0-9]$" section ${page})
+        install(FILES docs/man/${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
+            COMPONENT ${name} OPTIONAL)
+    endforeach()
+endfunction()
+
+kerf_install_program(kerf
+    PAGES kerf.1 kerf-check.1 kerf-explain.1 kerf-nodes.1 kerf-picks.5 libkerf.7)
+kerf_install_program(kerf-scene PAGES kerf-scene.1)
+kerf_install_program(kerf-terrain PAGES kerf-terrain.1)
+kerf_install_program(kerf-view PAGES kerf-view.1)
+
+# Where `kerf terrain serve` looks for it. It is there if npm's packages were when kerf was built.
+if(TARGET kerf-terrain)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/cesium DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/kerf
+        COMPONENT kerf-terrain OPTIONAL MESSAGE_NEVER)
+endif()
+
+set(data ${CMAKE_INSTALL_DATADIR})
+install(FILES completions/kerf.bash RENAME kerf DESTINATION ${data}/bash-completion/completions
+    COMPONENT kerf OPTIONAL)
+install(FILES completions/_kerf DESTINATION ${data}/zsh/site-functions COMPONENT kerf OPTIONAL)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT kerf)
+
+file(READ editors/kerf.cfg presets)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS editors/kerf.cfg)
+if(NOT WIN32)
+    string(REPLACE "\"kerf.exe\"" "\"kerf\"" presets "${presets}")
+endif()
+file(GENERATE OUTPUT obj/kerf.cfg CONTENT "${presets}")
+install(FILES ${PROJECT_BINARY_DIR}/obj/kerf.cfg DESTINATION ${data}/kerf COMPONENT kerf)
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    write_basic_package_version_file(obj/kerf-config-version.cmake COMPATIBILITY SameMajorVersion)
+    install(FILES packaging/kerf-config.cmake ${PROJECT_BINARY_DIR}/obj/kerf-config-version.cmake
+        DESTINATION ${KERF_CMAKE_FOLDER} COMPONENT kerf)
+endif()

@@ -1,0 +1,17 @@
+# A script: links what the functions of HEADERS need from ARCHIVES into the one object OUTPUT, in
+# which only those functions are global. LD and OBJCOPY name the tools.
+set(names)
+foreach(header IN LISTS HEADERS)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nKERF_API[^;(]+\\(" declarations "${text}")
+    list(TRANSFORM declarations REPLACE "^.*[^a-z0-9_]([a-z0-9_]+)\\($" "\\1")
+    list(APPEND names ${declarations})
+endforeach()
+list(TRANSFORM names PREPEND --undefined= OUTPUT_VARIABLE wanted)
+list(TRANSFORM names PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
+
+# Groups are dissolved, or the user's linker could discard one that a local name points into.
+execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${LD} -r --gc-sections --force-group-allocation
+    ${wanted} --start-group ${ARCHIVES} --end-group -o ${OUTPUT}.open)
+execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${OBJCOPY} ${kept} ${OUTPUT}.open ${OUTPUT})
+file(REMOVE ${OUTPUT}.open)
