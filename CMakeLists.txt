@@ -57,7 +57,9 @@ kerf_library(kerf-view COMPONENT kerf-view ABOUT "Draws scenes and terrain"
 
 if(KERF_TESTS)
     enable_testing()
+    add_custom_target(threaded_tests)
     kerf_folders(tests support project base bsp doom nodes verify explain)
     kerf_folders(tests geom draw scene niff gltf import terrain tiles bridge view fuzz)
+    kerf_folders(tests safety promises manual install)
     kerf_folders(. bench examples)
 endif()

@@ -56,25 +56,30 @@ endfunction()
 
 # A cmocka program made of <name>.c in a folder of tests/; CTest calls it <folder>.<name>.
 function(kerf_c_test name)
-    cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+    cmake_parse_arguments(arg "" "" "SOURCES;USES;LABELS" ${ARGN})
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     add_executable(test_${folder}_${name} ${name}.c ${arg_SOURCES})
     target_link_libraries(test_${folder}_${name} PRIVATE kerf_test_support ${arg_USES})
     add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
-    kerf_test_environment(${folder}.${name})
+    kerf_test_properties(${folder}.${name} "${arg_LABELS}" test_${folder}_${name})
 endfunction()
 
-# <name>.test.js, for Node's test runner. The label "slow" keeps a test out of the sanitized run.
+# <name>.test.js, for Node's test runner. If it is labelled "threads", PROGRAMS are the targets that
+# it runs beside kerf and make-map.
 function(kerf_js_test name)
-    cmake_parse_arguments(arg "" "" "LABELS" ${ARGN})
+    cmake_parse_arguments(arg "" "" "LABELS;PROGRAMS" ${ARGN})
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     add_test(NAME ${folder}.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
-    kerf_test_environment(${folder}.${name})
-    set_tests_properties(${folder}.${name} PROPERTIES LABELS "${arg_LABELS}")
+    kerf_test_properties(${folder}.${name} "${arg_LABELS}" kerf make-map ${arg_PROGRAMS})
 endfunction()
 
-function(kerf_test_environment test)
+# The label "slow" keeps a test out of `make test-sanitized`. "threads" puts it in
+# `make test-threads`, which builds only the targets that follow the labels.
+function(kerf_test_properties test labels)
     get_filename_component(shared ${PROJECT_SOURCE_DIR}/../shared ABSOLUTE)
-    set_tests_properties(${test} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
+    set_tests_properties(${test} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 LABELS "${labels}"
         ENVIRONMENT "KERF_BUILD=${PROJECT_BINARY_DIR};KERF_SHARED=${shared}")
+    if(threads IN_LIST labels)
+        add_dependencies(threaded_tests ${ARGN})
+    endif()
 endfunction()
