@@ -96,8 +96,8 @@ kerf_check_report *check_file(byte_span file, const kerf_check_options *options)
     if (!accepted(kerf_check(&WATCHFUL_HOST, file.data, file.size, options, &report, &error),
                   &error))
         return NULL;
-    for (const kerf_checked_map *map = report->maps; map < report->maps + report->map_count;
-         map++) {
+    for (size_t m = 0; m < report->map_count; m++) {
+        const kerf_checked_map *map = report->maps[m];
         for (size_t i = 0; i < map->fault_count; i++)
             require_one_line(map->faults[i].message);
         for (size_t i = 0; i < map->warning_count; i++)
@@ -120,8 +120,8 @@ static void require_whole(byte_span file, const kerf_nodes_options *options)
     kerf_check_report *report = check_file(file, &chosen);
     REQUIRE(report);
     for (size_t m = 0; m < report->map_count; m++) {
-        for (size_t i = 0; i < report->maps[m].fault_count; i++) {
-            const kerf_finding *fault = &report->maps[m].faults[i];
+        for (size_t i = 0; i < report->maps[m]->fault_count; i++) {
+            const kerf_finding *fault = &report->maps[m]->faults[i];
             if (is_the_builders_fault(fault->kind))
                 (void)fprintf(stderr, "%s\n", fault->message);
             REQUIRE(!is_the_builders_fault(fault->kind));

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     kerf_nodes_options options = {.struct_size = sizeof options,
                                   .effort = KERF_EFFORT_FAST,
-                                  .picks = {(const char *)data, size, "fuzz.picks"}};
+                                  .picks = {data, size, "fuzz.picks"}};
     kerf_bytes built = build_nodes(sample_wad(), &options);
     if (!built.data)
         return 0;

@@ -39,11 +39,8 @@ static byte_span sample_wad(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    kerf_nodes_options options = {.struct_size = sizeof options,
-                                  .only = KERF_PART_REJECT,
-                                  .rmb = data,
-                                  .rmb_size = size,
-                                  .rmb_name = "fuzz.rej"};
+    kerf_nodes_options options = {
+        .struct_size = sizeof options, .only = KERF_PART_REJECT, .rmb = {data, size, "fuzz.rej"}};
     kerf_bytes built = build_nodes(sample_wad(), &options);
     if (!built.data)
         return 0;
