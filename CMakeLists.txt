@@ -49,10 +49,10 @@ kerf_library(kerf-terrain COMPONENT kerf-terrain ABOUT "Level-of-detail terrain 
     PARTS geom terrain tiles REQUIRES kerf
     HEADERS dem.h mesh.h selection.h terrain.h tiles.h)
 kerf_library(kerf-convert COMPONENT kerf-scene ABOUT "Scenes from 3D formats, levels and terrain"
-    PARTS import bridge REQUIRES kerf-scene kerf-terrain
+    PARTS import bridge REQUIRES kerf-scene
     HEADERS bridge.h import.h)
 kerf_library(kerf-view COMPONENT kerf-view ABOUT "Draws scenes and terrain"
-    PARTS view REQUIRES kerf-scene kerf-terrain
+    PARTS view REQUIRES kerf-scene
     HEADERS view.h)
 
 if(KERF_TESTS)

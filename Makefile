@@ -15,6 +15,9 @@ compile = cmake -S . -B $(1) $(call generator,$(1)) $(2) $(OPTIONS) && \
     cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
 # $(call need,NAMES): the lists packages/NAME.txt
 need = scripts/install-packages $(1:%=packages/%.txt)
+prefix = $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(subst ~/,/,$(PREFIX)),$(PREFIX))
+# The loader finds libraries in the system's folders through a cache.
+refresh_loader = $(if $(filter 0:/usr 0:/usr/local,$(shell id -u):$(DESTDIR)$(PREFIX)),/sbin/ldconfig)
 CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS)
 NODE = KERF_BUILD=$(abspath $(BUILD)) node
 SANITIZERS = address,undefined
@@ -41,10 +44,12 @@ parts: ## install the libraries of every part, and build
 # An earlier `sudo make install` leaves a list that no one else could overwrite.
 install: all ## install under PREFIX, or DESTDIR and PREFIX
 	rm -f $(BUILD)/install_manifest.txt
-	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(prefix)"
+	$(refresh_loader)
 
 uninstall: all ## remove that again
-	scripts/uninstall $(BUILD) "$(DESTDIR)$(PREFIX:~/%=$(HOME)/%)"
+	DESTDIR="$(DESTDIR)" scripts/uninstall $(BUILD) "$(prefix)"
+	$(refresh_loader)
 
 deb: ## make a Debian package of each program that is built
 	$(call need,build deb)
@@ -54,6 +59,7 @@ deb: ## make a Debian package of each program that is built
 windows: ## cross-build kerf.exe and its zip
 	$(call need,build extra/windows)
 	$(call compile,$(BUILD)/windows,$(CROSS) --toolchain $(CURDIR)/cmake/windows.cmake)
+	scripts/make-zip $(BUILD)/windows
 
 arm: ## cross-build the node builder for 64-bit ARM Linux
 	$(call need,build extra/arm)

@@ -6,11 +6,10 @@ include(GNUInstallDirs)
 set(KERF_CMAKE_FOLDER ${CMAKE_INSTALL_LIBDIR}/cmake/kerf)
 
 function(kerf_install_library name)
-    cmake_parse_arguments(arg "" "ABOUT;COMPONENT" "HEADERS;REQUIRES;STATIC_FLAGS" ${ARGN})
+    cmake_parse_arguments(arg "" "ABOUT;COMPONENT" "REQUIRES;STATIC_FLAGS" ${ARGN})
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${arg_COMPONENT})
     install(TARGETS lib${name} lib${name}-static EXPORT ${name}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    install(FILES ${arg_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kerf)
     install(EXPORT ${name} NAMESPACE kerf:: FILE ${name}-targets.cmake
         DESTINATION ${KERF_CMAKE_FOLDER})
 
@@ -47,6 +46,9 @@ if(TARGET kerf-terrain)
     install(DIRECTORY ${PROJECT_BINARY_DIR}/cesium DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/kerf
         COMPONENT kerf-terrain OPTIONAL MESSAGE_NEVER)
 endif()
+
+# All together, since they include each other across libraries that do not need each other.
+install(DIRECTORY include/kerf TYPE INCLUDE COMPONENT kerf)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES completions/kerf.bash RENAME kerf DESTINATION ${data}/bash-completion/completions

@@ -43,7 +43,7 @@ function(kerf_link_flags)
 endfunction()
 
 # The targets lib<name> and lib<name>-static, which export what the HEADERS declare, if all the
-# PARTS are built. The headers use the types of the libraries in REQUIRES.
+# PARTS are built. It is of no use without the libraries in REQUIRES.
 function(kerf_library name)
     cmake_parse_arguments(arg "" "ABOUT;COMPONENT" "PARTS;HEADERS;REQUIRES" ${ARGN})
     list(TRANSFORM arg_PARTS PREPEND kerf_)
@@ -107,6 +107,6 @@ function(kerf_library name)
 
     if(PROJECT_IS_TOP_LEVEL)
         kerf_install_library(${name} COMPONENT ${arg_COMPONENT} ABOUT "${arg_ABOUT}"
-            HEADERS ${arg_HEADERS} REQUIRES ${arg_REQUIRES} STATIC_FLAGS ${flags})
+            REQUIRES ${arg_REQUIRES} STATIC_FLAGS ${flags})
     endif()
 endfunction()
