@@ -10,7 +10,7 @@ extern "C" {
 
 /** The ordinary nodes of a binary map. One named here that cannot hold a map is an error. */
 typedef enum kerf_node_format {
-    KERF_NODES_AUTO = 0, /**< Vanilla while the map fits, then XNOD. */
+    KERF_NODES_AUTO = 0, /**< Vanilla while the map fits, then XNOD; beside XGL or ZGL, none. */
     KERF_NODES_VANILLA,  /**< For every engine. */
     KERF_NODES_DEEP,     /**< DeePBSP's: vanilla with 32-bit numbers. */
     KERF_NODES_XNOD,     /**< ZDoom's extended nodes, with exact split vertices. */

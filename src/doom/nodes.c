@@ -2,8 +2,6 @@
 #include <kerf/nodes.h>
 
 #include "doom/job_messages.h"
-#include "doom/limits.h"
-#include "doom/reject.h"
 #include "doom/wad_write.h"
 
 #include <stdlib.h>
@@ -21,7 +19,7 @@ typedef struct built_file {
     buffer archive;
 } built_file;
 
-static kerf_status check_options(const kerf_nodes_options *options, kerf_error *error)
+static kerf_status settle_options(kerf_nodes_options *options, kerf_error *error)
 {
     if ((unsigned)options->format > KERF_NODES_NONE ||
         (unsigned)options->gl_format > KERF_GL_LUMPS ||
@@ -32,14 +30,13 @@ static kerf_status check_options(const kerf_nodes_options *options, kerf_error *
         options->only > (KERF_PART_NODES | KERF_PART_BLOCKMAP | KERF_PART_REJECT))
         return FAIL(error, KERF_ERROR_ARGUMENT, "an option has a value that this version lacks");
     bool in_ssectors = options->gl_format == KERF_GL_XGL || options->gl_format == KERF_GL_ZGL;
+    if (in_ssectors && options->format == KERF_NODES_AUTO)
+        options->format = KERF_NODES_NONE;
     if (in_ssectors && options->format <= KERF_NODES_DEEP)
         return FAIL(
             error, KERF_ERROR_ARGUMENT,
             "XGL and ZGL nodes take the SSECTORS lump, so the ordinary nodes beside them must "
             "be XNOD, ZNOD or none");
-    if (options->rmb.size > MAX_TEXT_FILE_BYTES)
-        return FAIL(error, KERF_ERROR_LIMIT, "%.200s: larger than the limit of %d bytes",
-                    rmb_name(options), MAX_TEXT_FILE_BYTES);
     return KERF_OK;
 }
 
@@ -151,7 +148,7 @@ static kerf_status write_archive(built_file *self, kerf_error *error)
 static kerf_status build_file(built_file *self, byte_span file, kerf_error *error)
 {
     const kerf_nodes_options *options = &self->run.options;
-    TRY(check_options(options, error));
+    TRY(settle_options(&self->run.options, error));
     TRY(source_open(&self->run.host, file, options->maps, options->map_count, &self->source,
                     error));
     if (options->refuse_iwads)

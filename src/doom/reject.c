@@ -10,7 +10,7 @@ static bool hides_anything(byte_span table)
     return table.size && (table.data[0] || memcmp(table.data, table.data + 1, table.size - 1) != 0);
 }
 
-const char *rmb_name(const kerf_nodes_options *options)
+static const char *rmb_name(const kerf_nodes_options *options)
 {
     return options->rmb.name ? options->rmb.name : "the RMB file";
 }

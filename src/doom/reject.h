@@ -6,7 +6,4 @@
 
 kerf_status reject_build(map_job *job, const level *map);
 
-/* What messages call the RMB file. */
-const char *rmb_name(const kerf_nodes_options *options);
-
 #endif

@@ -194,7 +194,7 @@ static kerf_status explain(explainer *self, buffer *out, kerf_error *error)
                                                            : put_figure(self, out, error);
     if (status == KERF_ERROR_BAD_INPUT || status == KERF_ERROR_LIMIT)
         error_prefix(error, "%s", self->map.source.maps.items[0].label);
-    return status;
+    return status == KERF_OK && !host_progress(&self->host, 1) ? FAIL_CANCELLED(error) : status;
 }
 
 kerf_status kerf_explain(const kerf_host *host, const void *file, size_t size,

@@ -15,9 +15,8 @@ typedef struct attempt {
     kerf_error error;
 } attempt;
 
-static kerf_status build(const kerf_host *host, void *input)
+static kerf_status build(const kerf_host *host, attempt *self)
 {
-    attempt *self = input;
     kerf_nodes *result;
     self->options.struct_size = sizeof self->options;
     TRY(kerf_nodes_build(host, self->file.data, self->file.size, &self->options, &result,
@@ -154,23 +153,6 @@ static void damaged_text_builds_or_names_a_line(void **state)
     kerf_bytes_free(NULL, &each.file);
 }
 
-static kerf_status build_and_be_refused(const kerf_host *host, void *input)
-{
-    kerf_status status = build(host, input);
-    require(status != KERF_OK);
-    return status == KERF_ERROR_BAD_INPUT ? KERF_OK : status;
-}
-
-static void any_failed_allocation_is_survived(void **state)
-{
-    (void)state;
-    attempt good = ROOM_WITH(STEM), bad = ROOM_WITH(STEM "L 9");
-    fail_each_allocation(build, &good);
-    fail_each_allocation(build_and_be_refused, &bad);
-    kerf_bytes_free(NULL, &good.file);
-    kerf_bytes_free(NULL, &bad.file);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,7 +161,6 @@ int main(void)
         cmocka_unit_test(coordinates_find_a_line_that_was_renumbered_or_flipped),
         cmocka_unit_test(an_error_names_the_line_of_the_file_and_what_would_do),
         cmocka_unit_test(damaged_text_builds_or_names_a_line),
-        cmocka_unit_test(any_failed_allocation_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

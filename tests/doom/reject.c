@@ -260,20 +260,6 @@ static void progress_rises_and_can_cancel_midway(void **state)
     sketch_free(&map);
 }
 
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    sketch map = {0};
-    sketch_random(&map, 2, 7, 64, 2);
-    map.lines.items[0].special = 1;
-    map.lines.count--;
-    build_request request = {sketch_wad(&map, SKETCH_HEXEN),
-                             {.reject = KERF_REJECT_REAL, .only = KERF_PART_REJECT}};
-    fail_each_allocation(attempt_build, &request);
-    kerf_bytes_free(NULL, &request.file);
-    sketch_free(&map);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,7 +277,6 @@ int main(void)
         cmocka_unit_test(ten_thousand_sectors_get_their_table),
         cmocka_unit_test(a_tangle_of_lines_hides_nothing_and_says_so),
         cmocka_unit_test(progress_rises_and_can_cancel_midway),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

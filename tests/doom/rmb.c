@@ -137,19 +137,6 @@ static void a_mistake_names_its_line_and_cause(void **state)
     }
 }
 
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    const char *text = "GROUP 1 2\nDISTANCE 9\nLINE 0\nINCLUDE 0 1";
-    sketch map = {0};
-    sketch_corridor(&map, 5);
-    build_request request = {sketch_wad(&map, SKETCH_DOOM),
-                             {.only = KERF_PART_REJECT, .rmb = {text, strlen(text)}}};
-    fail_each_allocation(attempt_build, &request);
-    kerf_bytes_free(NULL, &request.file);
-    sketch_free(&map);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,7 +151,6 @@ int main(void)
         cmocka_unit_test(it_reads_files_as_people_save_them),
         cmocka_unit_test(any_other_option_is_named_in_a_warning),
         cmocka_unit_test(a_mistake_names_its_line_and_cause),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

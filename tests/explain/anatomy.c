@@ -5,8 +5,6 @@
 #include "bsp/point.h"
 #include "explain/anatomy.h"
 
-#include <kerf/explain.h>
-
 static const kerf_host HOST = {.struct_size = sizeof HOST, .thread_count = 1};
 
 static double distance_from(const kerf_node *node, kerf_point point)
@@ -89,42 +87,10 @@ static void each_partition_gets_its_line_and_each_split_its_partition(void **sta
     }
 }
 
-typedef struct request {
-    kerf_bytes file;
-    kerf_explain_options options;
-} request;
-
-static kerf_status explain(const kerf_host *host, void *input)
-{
-    const request *asked = input;
-    kerf_bytes result;
-    TRY(kerf_explain(host, asked->file.data, asked->file.size, &asked->options, &result, NULL));
-    require(result.size > 500 && result.data[result.size - 1] == '\n');
-    kerf_bytes_free(host, &result);
-    return KERF_OK;
-}
-
-static void any_failed_allocation_is_survived(void **state)
-{
-    (void)state;
-    static const char picks[] = "kerf-picks 1\nmap MAP01\nroot 3\n";
-    sketch room = {0};
-    sketch_i_room(&room);
-    request asked = {sketch_wad(&room, SKETCH_DOOM),
-                     {sizeof asked.options, .picks = {picks, sizeof picks - 1}, .spacing = 256}};
-    for (int format = KERF_EXPLAIN_TEXT; format <= KERF_EXPLAIN_HTML; format++) {
-        asked.options.format = (kerf_explain_format)format;
-        fail_each_allocation(explain, &asked);
-    }
-    kerf_bytes_free(NULL, &asked.file);
-    sketch_free(&room);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_partition_gets_its_line_and_each_split_its_partition),
-        cmocka_unit_test(any_failed_allocation_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

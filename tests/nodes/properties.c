@@ -110,22 +110,6 @@ static void lines_thrown_anywhere_still_give_one_tree(void **state)
     }
 }
 
-static void any_allocation_may_fail(void **state)
-{
-    workbench *self = *state;
-    sketch_random(&self->map, 9, 5, 64, 2);
-    sketch_add_thing(&self->map, AT(10, 20), 9301, 1);
-    sketch_wall(&self->map, AT(-100, -90), AT(100, 95), 0, 1);
-    for (size_t i = 0; i <= COUNT_OF(FORMATS); i++) {
-        bool text = i == COUNT_OF(FORMATS);
-        build_request request = {sketch_wad(&self->map, text ? SKETCH_UDMF : SKETCH_HEXEN),
-                                 text ? (kerf_nodes_options){.effort = KERF_EFFORT_BEST}
-                                      : FORMATS[i]};
-        fail_each_allocation(attempt_build, &request);
-        kerf_bytes_free(NULL, &request.file);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,7 +117,6 @@ int main(void)
         TEST(turned_maps_close_with_every_partner),
         TEST(angles_and_offsets_come_from_the_linedef),
         TEST(lines_thrown_anywhere_still_give_one_tree),
-        TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

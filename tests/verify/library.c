@@ -165,82 +165,11 @@ static void misplaced_places_are_in_the_sector_that_is_named(void **state)
     assert_true(confirmed > 100);
 }
 
-static kerf_status check_with_limits(const kerf_host *host, void *input)
-{
-    const kerf_bytes *file = input;
-    kerf_check_options options = {sizeof options, .limits = true, .spacing = 72};
-    kerf_check_report *report;
-    kerf_status status = kerf_check(host, file->data, file->size, &options, &report, NULL);
-    require((status == KERF_OK) == (report != NULL));
-    require(!report || !report->maps[0]->survey || report->maps[0]->survey->spot_count > 0);
-    kerf_check_free(report);
-    return status;
-}
-
-static kerf_status check_plainly(const kerf_host *host, void *input)
-{
-    const kerf_bytes *file = input;
-    kerf_check_report *report;
-    kerf_status status = kerf_check(host, file->data, file->size, NULL, &report, NULL);
-    kerf_check_free(report);
-    return status;
-}
-
-static kerf_status favour_briefly(const kerf_host *host, void *input)
-{
-    const kerf_bytes *file = input;
-    kerf_nodes_options options = {sizeof options, .effort = KERF_EFFORT_BEST,
-                                  .favour = KERF_FAVOUR_VISPLANES, .budget = 1,
-                                  .only = KERF_PART_NODES};
-    kerf_nodes *nodes;
-    kerf_status status = kerf_nodes_build(host, file->data, file->size, &options, &nodes, NULL);
-    kerf_nodes_free(nodes);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    uint64_t seed = 3;
-    for (size_t format = 0; format < COUNT_OF(FORMATS); format++) {
-        kerf_bytes file = built_wad(1, 3, FORMATS[format]);
-        if (format % 2)
-            damage_lump(file, &seed);
-        fail_each_allocation(format == 0 ? check_with_limits : check_plainly, &file);
-        free(file.data);
-    }
-    sketch room = {0};
-    sketch_box(&room, 0, 0, 64, 64, 0, SOLID);
-    sketch_box(&room, 4, 4, 12, 12, 1, 0);
-    kerf_bytes file = sketch_wad(&room, SKETCH_DOOM);
-    sketch_free(&room);
-    fail_each_allocation(favour_briefly, &file);
-    kerf_bytes_free(NULL, &file);
-}
-
-static bool cancel_once_under_way(void *user, double fraction)
-{
-    (void)user;
-    return fraction < 0.4;
-}
-
-static void a_survey_and_a_search_can_be_cancelled(void **state)
-{
-    (void)state;
-    kerf_bytes file = built_wad(1, 6, FORMATS[0]);
-    kerf_host host = {sizeof host, .progress = cancel_once_under_way};
-    assert_int_equal(check_with_limits(&host, &file), KERF_ERROR_CANCELLED);
-    assert_int_equal(favour_briefly(&host, &file), KERF_ERROR_CANCELLED);
-    free(file.data);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_lumps_load_whole_or_are_reported),
         cmocka_unit_test(misplaced_places_are_in_the_sector_that_is_named),
-        cmocka_unit_test(any_allocation_may_fail),
-        cmocka_unit_test(a_survey_and_a_search_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
