@@ -39,6 +39,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     tree_figures.c
     tree_read.c
     tree_read_extended.c
+    tree_read_links.c
     tree_read_lumps.c
     tree_reduce.c
     tree_write.c
@@ -47,7 +48,8 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     udmf.c
     wad.c
     wad_write.c
-    zip.c
+    zip_read.c
+    zip_write.c
 )
 
 target_compile_options(kerf_doom PRIVATE ${KERF_FASTEST})
