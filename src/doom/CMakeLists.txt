@@ -36,6 +36,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     render_walk.c
     render_wall.c
     source.c
+    text_file.c
     tree_figures.c
     tree_read.c
     tree_read_extended.c
@@ -46,6 +47,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     tree_write_nodes.c
     tree_vary.c
     udmf.c
+    udmf_numbers.c
     wad.c
     wad_write.c
     zip_read.c

@@ -35,10 +35,10 @@ kerf_status level_read(const kerf_host *host, const wad_map *map, level *self, k
     bool text = map->format == MAP_UDMF;
     TRY(text ? level_read_udmf(self, error) : level_read_binary(self, error));
     if (self->lines.count == 0)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s holds no linedef. Draw a sector first.",
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s holds no linedef; draw a sector first",
                     text ? "TEXTMAP" : "LINEDEFS");
     if (self->sector_count == 0)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s holds no sector. Draw one first.",
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s holds no sector; draw one first",
                     text ? "TEXTMAP" : "SECTORS");
     find_sectors(self);
     return KERF_OK;

@@ -19,16 +19,17 @@ static kerf_status find_records(const level *self, map_lump kind, size_t size, r
         return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no %s lump", map_lump_name(kind));
     byte_span bytes = map_bytes(self->map, kind);
     *found = (records){bytes.data, bytes.size / size, size};
-    if (found->count > MAX_MAP_ITEMS)
-        return FAIL(error, KERF_ERROR_LIMIT, "%s has %zu entries, past the limit of %d",
-                    map_lump_name(kind), found->count, MAX_MAP_ITEMS);
+    size_t limit = kind == LUMP_SIDEDEFS ? MAX_MAP_SIDES : MAX_MAP_ITEMS;
+    if (found->count > limit)
+        return FAIL(error, KERF_ERROR_LIMIT, "%s has %zu entries, more than the limit of %zu",
+                    map_lump_name(kind), found->count, limit);
     /* Engines pass over odd bytes, but here they mean that every entry may be misread. */
     if (kind == LUMP_LINEDEFS && bytes.size % size)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
                     map_lump_name(kind), found->count, bytes.size, size,
                     !self->hexen_specials && bytes.size % HEXEN_LINEDEF_SIZE == 0
-                        ? ". A map in Hexen's format needs a BEHAVIOR lump."
+                        ? "; a map in Hexen's format needs a BEHAVIOR lump"
                         : "");
     return KERF_OK;
 }
@@ -81,21 +82,19 @@ static bool read_sides(level *self, records sides)
     return true;
 }
 
-static bool read_things(level *self, byte_span things)
+static bool read_things(level *self, records things)
 {
     bool hexen = self->hexen_specials;
-    size_t size = hexen ? HEXEN_THING_SIZE : DOOM_THING_SIZE;
-    size_t count = MIN(things.size / size, MAX_MAP_ITEMS);
-    if (!ARRAY_RESERVE(self->host, &self->things, count))
+    if (!ARRAY_RESERVE(self->host, &self->things, things.count))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *record = things.data + i * size;
+    for (size_t i = 0; i < things.count; i++) {
+        const uint8_t *record = things.data + i * things.size;
         const uint8_t *place = record + (hexen ? 2 : 0), *angle = record + (hexen ? 8 : 4);
         self->things.items[i] = (level_thing){.place = {load_i16le(place), load_i16le(place + 2)},
                                               .angle = load_i16le(angle),
                                               .type = load_u16le(angle + 2)};
     }
-    self->things.count = count;
+    self->things.count = things.count;
     return true;
 }
 
@@ -103,16 +102,16 @@ kerf_status level_read_binary(level *self, kerf_error *error)
 {
     self->hexen_specials = self->map->format == MAP_HEXEN;
     size_t line_size = self->hexen_specials ? HEXEN_LINEDEF_SIZE : DOOM_LINEDEF_SIZE;
-    records lines, sides, vertices, sectors;
+    size_t thing_size = self->hexen_specials ? HEXEN_THING_SIZE : DOOM_THING_SIZE;
+    records lines, sides, vertices, sectors, things;
     TRY(find_records(self, LUMP_LINEDEFS, line_size, &lines, error));
     TRY(find_records(self, LUMP_SIDEDEFS, SIDEDEF_SIZE, &sides, error));
     TRY(find_records(self, LUMP_VERTEXES, VERTEX_SIZE, &vertices, error));
     TRY(find_records(self, LUMP_SECTORS, SECTOR_SIZE, &sectors, error));
-    if (!self->map->lumps[LUMP_THINGS])
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no THINGS lump");
+    TRY(find_records(self, LUMP_THINGS, thing_size, &things, error));
     self->sector_count = (uint32_t)sectors.count;
     TRY(read_lines(self, lines, vertices, error));
-    if (!read_sides(self, sides) || !read_things(self, map_bytes(self->map, LUMP_THINGS)))
+    if (!read_sides(self, sides) || !read_things(self, things))
         return FAIL_NO_MEMORY(error);
     return KERF_OK;
 }

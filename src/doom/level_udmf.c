@@ -7,18 +7,14 @@
 
 #include <inttypes.h>
 
-/* Fails at the block that the reader last read. */
-#define FAIL_AT_BLOCK(reader, error, status, ...)                                                  \
-    (error_set(error, status, __VA_ARGS__), udmf_place_error(reader, (reader)->start, error),      \
-     (status))
-
 static kerf_status check_room(const udmf_reader *reader, size_t count, size_t limit,
                               kerf_error *error)
 {
     if (count < limit)
         return KERF_OK;
-    return FAIL_AT_BLOCK(reader, error, KERF_ERROR_LIMIT, "more than the limit of %zu %.*s blocks",
-                         limit, (int)reader->name.size, reader->name.data);
+    return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_LIMIT,
+                     "more than the limit of %zu %.*s blocks", limit, (int)reader->name.size,
+                     reader->name.data);
 }
 
 static bool fits_fixed(double value)
@@ -42,13 +38,13 @@ static kerf_status read_vertex(level *self, const udmf_reader *reader, kerf_erro
     for (size_t i = 0; i < reader->fields.count; i++)
         TRY(read_place(reader, &reader->fields.items[i], &place, error));
     if (isnan(place.x) || isnan(place.y))
-        return FAIL_AT_BLOCK(reader, error, KERF_ERROR_BAD_INPUT, "vertex %zu has no %s", number,
-                             isnan(place.x) ? "x" : "y");
+        return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_BAD_INPUT, "vertex %zu has no %s",
+                         number, isnan(place.x) ? "x" : "y");
     if (!fits_fixed(place.x) || !fits_fixed(place.y))
-        return FAIL_AT_BLOCK(reader, error, KERF_ERROR_LIMIT,
-                             "vertex %zu at (%.10g, %.10g) is outside the -32768 to 32767 that "
-                             "nodes can hold. Move it in your editor.",
-                             number, place.x, place.y);
+        return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_LIMIT,
+                         "vertex %zu at (%.10g, %.10g) is outside the -32768 to 32767 that "
+                         "nodes can hold; move it in your editor",
+                         number, place.x, place.y);
     return ARRAY_PUSH(self->host, &self->vertices, point_snapped(place, FIXED_STEPS))
                ? KERF_OK
                : FAIL_NO_MEMORY(error);
@@ -76,9 +72,9 @@ static kerf_status read_line(level *self, const udmf_reader *reader, kerf_error 
             line.flags = UDMF_IS(field->value, "true") ? LINE_FLAG_TWO_SIDED : 0;
     }
     if (from < 0 || to < 0)
-        return FAIL_AT_BLOCK(reader, error, KERF_ERROR_BAD_INPUT,
-                             "linedef %zu names no vertex in %s", self->lines.count,
-                             from < 0 ? "v1" : "v2");
+        return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_BAD_INPUT,
+                         "linedef %zu names no vertex in %s", self->lines.count,
+                         from < 0 ? "v1" : "v2");
     line.vertex[0] = (uint32_t)from;
     line.vertex[1] = (uint32_t)to;
     line.side[0] = front < 0 ? KERF_NONE : (uint32_t)front;
@@ -88,7 +84,7 @@ static kerf_status read_line(level *self, const udmf_reader *reader, kerf_error 
 
 static kerf_status read_side(level *self, const udmf_reader *reader, kerf_error *error)
 {
-    TRY(check_room(reader, self->side_sectors.count, 2 * MAX_MAP_ITEMS, error));
+    TRY(check_room(reader, self->side_sectors.count, MAX_MAP_SIDES, error));
     int32_t sector = -1;
     for (size_t i = 0; i < reader->fields.count; i++) {
         if (UDMF_IS(reader->fields.items[i].key, "sector"))

@@ -4,7 +4,6 @@
 #include "doom/picks.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { MOST_LINES_LISTED = 12 };
 
@@ -24,10 +23,7 @@ static size_t count_maps(const source *input, const char *name)
 
 void picks_put_map(buffer *out, const source *input, const source_map *map)
 {
-    const char *path = map->owner->path ? map->owner->path : "";
-    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    char stem[64];
-    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(file_name, "."), file_name);
+    const char *stem = map->owner->stem;
     bool by_stem = count_maps(input, map->map->name) > 1 && source_map_answers_to(map, stem);
     picks_put_name(out, by_stem ? stem : map->map->name);
 }

@@ -1,36 +1,14 @@
 /* The syntax of a picks file. */
 #include "base/text.h"
-#include "doom/limits.h"
 #include "doom/picks.h"
+#include "doom/text_file.h"
 
 #include <stdlib.h>
 
 enum { WORDS_WITH_ENDS = 6, MOST_DIGITS = 9 };
 
 /* Brackets and commas are allowed, so that coordinates can be pasted from kerf's messages. */
-static const char SEPARATORS[] = " \t\f\v,()";
-
-/* Windows tools write a byte order mark, and often UTF-16. Line ends all become '\n'. */
-static void copy_as_plain_text(buffer *out, byte_span text)
-{
-    bool little = span_starts_with(text, "\xFF\xFE", 2),
-         big = span_starts_with(text, "\xFE\xFF", 2);
-    size_t width = little || big ? 2 : 1;
-    size_t at = width == 2 ? 2 : span_starts_with(text, "\xEF\xBB\xBF", 3) ? 3 : 0;
-    for (uint32_t last = 0, code; at + width <= text.size; at += width, last = code) {
-        code = little ? load_u16le(text.data + at)
-               : big  ? load_u16be(text.data + at)
-                      : text.data[at];
-        if (width == 1 && code == 0xC2 && at + 1 < text.size && text.data[at + 1] == 0xA0)
-            code = text.data[++at]; /* A no-break space, as web pages give. */
-        if (code != '\n' || last != '\r')
-            buffer_u8(out, code == '\r'         ? '\n'
-                           : code == 0xA0       ? ' '
-                           : code && code < 256 ? code
-                                                : '?');
-    }
-    buffer_u8(out, 0);
-}
+#define SEPARATORS " ,()"
 
 static void unescape(char *word)
 {
@@ -48,7 +26,7 @@ static void unescape(char *word)
 
 void picks_put_name(buffer *out, const char *name)
 {
-    bool plain = *name && !strpbrk(name, SEPARATORS) && !strpbrk(name, "#\"");
+    bool plain = *name && !strpbrk(name, SEPARATORS "#\"");
     for (const uint8_t *at = (const uint8_t *)name; *at; at++)
         plain &= *at >= ' ' && *at <= '~';
     if (plain) {
@@ -75,7 +53,7 @@ static size_t split_words(char *text, char **words, size_t most)
         if (count < most)
             words[count] = word;
         count++;
-        text += quoted ? strcspn(text, "\"") : MIN(strcspn(text, SEPARATORS), strcspn(text, "#"));
+        text += strcspn(text, quoted ? "\"" : SEPARATORS "#");
         char ending = *text;
         *text++ = '\0';
         if (quoted)
@@ -158,12 +136,14 @@ static kerf_status read_map(picks_file *self, uint32_t row, char **words, size_t
 {
     if (count != 2)
         return PICKS_FAIL(self, row, error, "'map' takes one name, as in 'map MAP01'");
+    if (strlen(words[1]) > MAX_STEM_LENGTH)
+        return PICKS_FAIL(self, row, error, "no map has a name as long as %.40s...", words[1]);
     if (self->maps.count == MAX_PICKED_MAPS)
         return PICKS_FAIL(self, row, error, "more than the limit of %d maps", MAX_PICKED_MAPS);
     for (size_t i = 0; i < self->maps.count; i++) {
         if (text_equal_caseless(self->maps.items[i].name, words[1]))
             return PICKS_FAIL(self, row, error,
-                              "map %.40s began on line %u already. Put its picks together.",
+                              "map %.40s began on line %u already; put its picks together",
                               words[1], (unsigned)self->maps.items[i].row);
     }
     picked_map map = {.name = words[1], .row = row, .first = self->picks.count};
@@ -233,8 +213,8 @@ static kerf_status link_picks(const picks_file *self, written_pick *picks, size_
         size_t depth = above == KERF_NONE ? 0 : strlen(picks[above].path) + 1;
         if (depth < strlen(pick->path))
             return PICKS_FAIL(self, pick->row, error,
-                              "node %.200s has a pick, but its ancestor %.*s has none. Every "
-                              "ancestor of a pick needs one too.",
+                              "node %.200s has a pick, but its ancestor %.*s has none; every "
+                              "ancestor of a pick needs one too",
                               pick->path, depth ? (int)MIN(depth, 200) : 4,
                               depth ? pick->path : "root");
     }
@@ -244,15 +224,9 @@ static kerf_status link_picks(const picks_file *self, written_pick *picks, size_
 kerf_status picks_read(const kerf_host *host, const kerf_text_file *given, picks_file *self,
                        kerf_error *error)
 {
-    byte_span text = {given->data, given->size};
     *self = (picks_file){
         .host = host, .name = given->name ? given->name : "picks", .text = {.host = host}};
-    if (text.size > MAX_TEXT_FILE_BYTES)
-        return FAIL(error, KERF_ERROR_LIMIT, "%.200s: larger than the limit of %d bytes",
-                    self->name, MAX_TEXT_FILE_BYTES);
-    copy_as_plain_text(&self->text, text);
-    if (self->text.failed)
-        return FAIL_NO_MEMORY(error);
+    TRY(text_file_read((byte_span){given->data, given->size}, self->name, &self->text, error));
     TRY(read_rows(self, error));
     for (size_t i = 0; i < self->maps.count; i++) {
         const picked_map *map = &self->maps.items[i];

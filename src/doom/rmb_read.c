@@ -1,8 +1,12 @@
 #include "doom/rmb.h"
 
 #include "base/text.h"
+#include "doom/tally.h"
+#include "doom/text_file.h"
 
-enum { MOST_BYTES = 16 << 20, LARGEST_NUMBER = 999999999, DOS_END_OF_FILE = 0x1A };
+enum { LARGEST_NUMBER = 999999999 };
+
+#define SEPARATORS " ,"
 
 typedef enum argument_kind { NOTHING, NUMBER, SECTOR, SECTORS, LINES } argument_kind;
 
@@ -43,40 +47,24 @@ typedef struct reader {
     const char *name;
     const char *at;
     size_t line;
-    char word[40]; /* The last one read: a bracket, a run of other signs, or empty at a line's end.
-                    */
-    bool applies;  /* This part of the file is for this map. */
+    /* The last one read, in capitals: a bracket, a run of other signs, or empty at a line's end. */
+    char word[40];
+    bool applies; /* This part of the file is for this map. */
+    message_tally ignored;
 } reader;
 
-/* In capitals, with '\n' for every kind of line end. Dropping byte-order marks and zero bytes makes
- * UTF-16 readable too, since only comments hold more than ASCII. */
-static void put_plain(buffer *out, byte_span text)
+static char printable_capital(char c)
 {
-    uint8_t previous = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = text.data[i];
-        if (byte == 0 || (byte >= 0x80 && out->size == 0))
-            continue;
-        bool is_space = byte == '\t' || byte == '\f' || byte == ',' || byte == DOS_END_OF_FILE ||
-                        byte == 0xC2 || byte == 0xA0; /* The last two spell a no-break space. */
-        if (is_space)
-            buffer_u8(out, ' ');
-        else if (byte >= 'a' && byte <= 'z')
-            buffer_u8(out, byte - ('a' - 'A'));
-        else if (byte != '\n' || previous != '\r')
-            buffer_u8(out, byte == '\r' ? '\n' : byte);
-        previous = byte;
-    }
-    buffer_u8(out, 0);
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c > ' ' && c <= '~' ? c : '?');
 }
 
 static void next_word(reader *self)
 {
-    self->at += strspn(self->at, " ");
-    size_t size = *self->at == '(' || *self->at == ')' ? 1 : strcspn(self->at, " ()#\n");
+    self->at += strspn(self->at, SEPARATORS);
+    size_t size = *self->at == '(' || *self->at == ')' ? 1 : strcspn(self->at, SEPARATORS "()#\n");
     size_t kept = MIN(size, sizeof self->word - 1);
     for (size_t i = 0; i < kept; i++)
-        self->word[i] = (char)(self->at[i] > ' ' && self->at[i] <= '~' ? self->at[i] : '?');
+        self->word[i] = printable_capital(self->at[i]);
     self->word[kept] = 0;
     self->at += size;
 }
@@ -90,15 +78,17 @@ static size_t count_digits(const char *text)
 static bool names_a_map(const reader *self)
 {
     const char *word = self->word;
-    for (size_t i = 0; i < self->file->maps.count; i++) {
-        if (text_equal_caseless(word, self->file->maps.items[i].name))
-            return true;
-    }
     size_t episode = word[0] == 'E' ? count_digits(word + 1) : 0;
     const char *number = strncmp(word, "MAP", 3) == 0          ? word + 3
                          : episode && word[1 + episode] == 'M' ? word + 2 + episode
                                                                : "";
-    return *number && count_digits(number) == strlen(number);
+    if (*number && count_digits(number) == strlen(number))
+        return true;
+    for (size_t i = 0; i < self->file->maps.count; i++) {
+        if (text_equal_caseless(word, self->file->maps.items[i].name))
+            return true;
+    }
+    return false;
 }
 
 /* Any option may be cut to a start that no other has. Gives the count of options for none. */
@@ -118,11 +108,10 @@ static kerf_status fail_syntax(const reader *self, rmb_option option, kerf_error
 {
     const char *name = options[option].name, *example = options[option].example;
     if (!self->word[0])
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s ends too soon. Write it like \"%s %s\".", name,
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s ends too soon; write it like \"%s %s\"", name,
                     name, example);
-    return FAIL(error, KERF_ERROR_BAD_INPUT,
-                "%s cannot take \"%s\" there. Write it like \"%s %s\".", name, self->word, name,
-                example);
+    return FAIL(error, KERF_ERROR_BAD_INPUT, "%s cannot take \"%s\" there; write it like \"%s %s\"",
+                name, self->word, name, example);
 }
 
 static kerf_status read_number(reader *self, rmb_option option, argument_kind kind,
@@ -135,7 +124,7 @@ static kerf_status read_number(reader *self, rmb_option option, argument_kind ki
         number = MIN(number * 10 + (uint64_t)(*digit - '0'), LARGEST_NUMBER);
     size_t count = kind == LINES ? self->map->lines.count : self->map->sector_count;
     if (kind != NUMBER && number >= count)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s names %s %s, but the map's last is %zu.",
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "%s names %s %s, but the map's last is %zu",
                     options[option].name, kind == LINES ? "linedef" : "sector", self->word,
                     count - 1);
     if (!ARRAY_PUSH(self->rules->host, &self->rules->numbers, (uint32_t)number))
@@ -183,23 +172,23 @@ static kerf_status read_line(reader *self, kerf_error *error)
     next_word(self);
     if (!self->word[0])
         return KERF_OK;
-    if (names_a_map(self) && strchr("#\n", self->at[strspn(self->at, " ")])) {
+    bool is_alone = strchr("#\n", self->at[strspn(self->at, SEPARATORS)]);
+    if (is_alone && names_a_map(self)) {
         self->applies = text_equal_caseless(self->word, self->map->map->name);
         return KERF_OK;
     }
     if (self->word[strspn(self->word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-")])
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "\"%s\" is neither an RMB option nor a map's name on a line of its own.",
+                    "\"%s\" is neither an RMB option nor a map's name on a line of its own",
                     self->word);
     if (!self->applies)
         return KERF_OK;
     size_t option = find_option(self->word);
     if (option < RMB_OPTION_COUNT)
         return read_rule(self, (rmb_option)option, error);
-    host_report(self->rules->host, KERF_WARNING, "%s line %zu: the option %s is %s, and is ignored",
-                self->name, self->line,
-                option < COUNT_OF(options) ? options[option].name : self->word,
-                option < COUNT_OF(options) ? "not supported" : "unknown");
+    TALLY_REPORT(&self->ignored, "%s line %zu: the option %s is %s, and is ignored", self->name,
+                 self->line, option < COUNT_OF(options) ? options[option].name : self->word,
+                 option < COUNT_OF(options) ? "not supported" : "unknown");
     return KERF_OK;
 }
 
@@ -221,13 +210,18 @@ kerf_status rmb_read(byte_span text, const char *name, const wad *file, const le
                      rmb_rules *self, kerf_error *error)
 {
     *self = (rmb_rules){.host = map->host};
-    if (text.size > MOST_BYTES)
-        return FAIL(error, KERF_ERROR_LIMIT, "%s is larger than %d MB, the limit for RMB options.",
-                    name, MOST_BYTES >> 20);
     buffer plain = {.host = map->host};
-    put_plain(&plain, text);
-    reader read = {self, file, map, name, (const char *)plain.data, .applies = true};
-    kerf_status status = plain.failed ? FAIL_NO_MEMORY(error) : read_lines(&read, error);
+    kerf_status status = text_file_read(text, name, &plain, error);
+    reader read = {self,
+                   file,
+                   map,
+                   name,
+                   (const char *)plain.data,
+                   .applies = true,
+                   .ignored = {map->host, KERF_WARNING, "ignored options"}};
+    if (status == KERF_OK)
+        status = read_lines(&read, error);
+    tally_close(&read.ignored);
     buffer_free(&plain);
     return status;
 }

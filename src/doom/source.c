@@ -12,8 +12,8 @@ static kerf_status member_holds_wad(const source *self, const zip_member *member
     *holds = false;
     if (!zip_can_unpack(member) && named_so)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "it is encrypted, or packed by a method (%u) other than Deflate or Store. Pack "
-                    "the archive again with one of those.",
+                    "it is encrypted, or packed by a method (%u) other than Deflate or Store; pack "
+                    "the archive again with one of those",
                     member->method);
     if (!zip_can_unpack(member) || member->size < WAD_HEADER_SIZE)
         return KERF_OK;
@@ -36,6 +36,8 @@ static kerf_status list_member(source *self, size_t index, uint64_t *total, kerf
     kerf_status status = member_holds_wad(self, member, path, &holds_wad, error);
     if (status == KERF_OK && holds_wad) {
         source_wad found = {.path = path, .member = index, .unpacked = {.host = self->host}};
+        const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+        snprintf(found.stem, sizeof found.stem, "%.*s", (int)strcspn(file_name, "."), file_name);
         if (member->size > MAX_UNPACKED_BYTES || (*total += member->size) > MAX_UNPACKED_BYTES)
             status = FAIL(error, KERF_ERROR_LIMIT,
                           "the archive's WADs unpack to more than the limit of %d bytes",
@@ -59,7 +61,7 @@ static kerf_status open_archive(source *self, byte_span file, kerf_error *error)
     uint64_t total = 0;
     for (size_t i = 0; i < self->archive.members.count; i++)
         TRY(list_member(self, i, &total, error));
-    for (size_t i = 0; i < self->wads.count; i++) {
+    for (size_t i = 0, lumps = 0, maps = 0; i < self->wads.count; i++) {
         source_wad *each = &self->wads.items[i];
         const zip_member *member = &self->archive.members.items[each->member];
         kerf_status status = zip_unpack(member, (size_t)member->size, &each->unpacked, error);
@@ -72,6 +74,9 @@ static kerf_status open_archive(source *self, byte_span file, kerf_error *error)
             error_prefix(error, "%s", each->path);
             return status;
         }
+        lumps += each->wad.lump_count;
+        maps += each->wad.maps.count;
+        TRY(wad_check_counts(lumps, maps, error));
     }
     return KERF_OK;
 }
@@ -80,7 +85,7 @@ static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error
 {
     if (span_starts_with(file, "7z\xBC\xAF", 4))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "a 7-Zip archive (pk7), not a WAD or pk3. Unpack it, or pack it as a zip.");
+                    "a 7-Zip archive (pk7), not a WAD or pk3; unpack it, or pack it as a zip");
     if (!ARRAY_PUSH(self->host, &self->wads, (source_wad){.unpacked = {.host = self->host}}))
         return FAIL_NO_MEMORY(error);
     return wad_open(self->host, file, &self->wads.items[0].wad, error);
@@ -88,15 +93,9 @@ static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error
 
 bool source_map_answers_to(const source_map *found, const char *name)
 {
-    if (text_equal_caseless(found->map->name, name))
-        return true;
-    const char *path = found->owner->path;
-    if (!path || found->owner->wad.maps.count != 1)
-        return false;
-    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    char stem[64];
-    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(file_name, "."), file_name);
-    return text_equal_caseless(stem, name);
+    const source_wad *owner = found->owner;
+    return text_equal_caseless(found->map->name, name) ||
+           (owner->path && owner->wad.maps.count == 1 && text_equal_caseless(owner->stem, name));
 }
 
 static kerf_status list_maps(source *self, kerf_error *error)
@@ -131,7 +130,7 @@ static kerf_status check_name(const source *self, const char *name, kerf_error *
         if (i < MOST_LISTED)
             snprintf(listed + used, sizeof listed - used, " %s", self->maps.items[i].map->name);
     }
-    return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no map named %.64s. It has:%s%s", name, listed,
+    return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no map named %.64s, only%s%s", name, listed,
                 self->maps.count > MOST_LISTED ? " ..." : "");
 }
 
@@ -152,13 +151,30 @@ static kerf_status choose_maps(source *self, const char *const *names, size_t na
     return KERF_OK;
 }
 
+/* Maps may share lumps, so a small file could otherwise ask for any amount of work. */
+static kerf_status check_total_size(const source *self, kerf_error *error)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < self->maps.count; i++) {
+        for (map_lump kind = 0; kind < MAP_LUMP_KINDS; kind++)
+            total += map_bytes(self->maps.items[i].map, kind).size;
+    }
+    if (total > MAX_WAD_BYTES)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "its maps share lumps that add up to more than the limit of %d bytes; choose "
+                    "fewer maps",
+                    MAX_WAD_BYTES);
+    return KERF_OK;
+}
+
 kerf_status source_open(const kerf_host *host, byte_span file, const char *const *names,
                         size_t name_count, source *self, kerf_error *error)
 {
     *self = (source){.host = host, .is_archive = is_zip(file)};
     TRY(self->is_archive ? open_archive(self, file, error) : open_bare_wad(self, file, error));
     TRY(list_maps(self, error));
-    return choose_maps(self, names, name_count, error);
+    TRY(choose_maps(self, names, name_count, error));
+    return check_total_size(self, error);
 }
 
 void source_close(source *self)

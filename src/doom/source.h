@@ -5,11 +5,14 @@
 #include "doom/wad.h"
 #include "doom/zip.h"
 
+enum { MAX_STEM_LENGTH = 63 };
+
 typedef struct source_wad {
     wad wad;
-    char *path;      /* Within the archive; NULL for a bare WAD. */
-    size_t member;   /* Its index in the archive. */
-    buffer unpacked; /* Its bytes, if it came from an archive. */
+    char *path;                     /* Within the archive; NULL for a bare WAD. */
+    char stem[MAX_STEM_LENGTH + 1]; /* Its file name without the extension. */
+    size_t member;                  /* Its index in the archive. */
+    buffer unpacked;                /* Its bytes, if it came from an archive. */
 } source_wad;
 
 typedef struct source_map {

@@ -108,6 +108,20 @@ static kerf_status read_body(tree_draft *draft, const level *map, byte_span rest
     return draft_read_nodes(draft, nodes, layout) ? KERF_OK : FAIL_NO_MEMORY(error);
 }
 
+/* Every record holds a number that no other does, so nodes pack less than tenfold; deflate can
+ * reach a thousand. */
+static kerf_status unpack(byte_span packed, buffer *out, kerf_error *error)
+{
+    enum { MOST_GROWTH = 100 };
+    size_t most = (size_t)MIN((uint64_t)packed.size * MOST_GROWTH, MAX_UNPACKED_BYTES);
+    TRY(inflate_into(out, packed, DEFLATE_ZLIB, most + 1, error));
+    if (out->size > most)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "it unpacks to more than the limit of %d times its size or %d bytes",
+                    MOST_GROWTH, MAX_UNPACKED_BYTES);
+    return KERF_OK;
+}
+
 kerf_status draft_read_extended(tree_draft *draft, const level *map, byte_span bytes,
                                 kerf_error *error)
 {
@@ -115,7 +129,7 @@ kerf_status draft_read_extended(tree_draft *draft, const level *map, byte_span b
     if (bytes.data[0] == 'X')
         return read_body(draft, map, body, bytes.data[3], error);
     buffer unpacked = {.host = draft->host};
-    kerf_status status = inflate_into(&unpacked, body, DEFLATE_ZLIB, MAX_UNPACKED_BYTES, error);
+    kerf_status status = unpack(body, &unpacked, error);
     if (status == KERF_OK)
         status = read_body(draft, map, buffer_span(&unpacked), bytes.data[3], error);
     buffer_free(&unpacked);

@@ -2,24 +2,23 @@
 
 #include "doom/limits.h"
 
-#include <math.h>
-
-enum { QUOTED_AT_MOST = 40 };
-
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 /* What keys and unquoted values are made of. */
+/* clang-format off */
 static const bool IN_WORD[256] = {
-    ['$'] = 1, ['+'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1, ['0'] = 1, 1, 1, 1, 1, 1, 1,
-    1,         1,         1,         ['A'] = 1, 1,         1,         1, 1, 1, 1, 1, 1,
-    1,         1,         1,         1,         1,         1,         1, 1, 1, 1, 1, 1,
-    1,         1,         1,         1,         1,         ['a'] = 1, 1, 1, 1, 1, 1, 1,
-    1,         1,         1,         1,         1,         1,         1, 1, 1, 1, 1, 1,
-    1,         1,         1,         1,         1,         1,         1,
+    ['$'] = 1, ['+'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1,
+    ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    ['A'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    ['a'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
 };
+/* clang-format on */
 
 void udmf_place_error(const udmf_reader *reader, const uint8_t *place, kerf_error *error)
 {
+    /* Counting lines for each bad value that a caller passes over would take quadratic time. */
+    if (!error)
+        return;
     size_t line = 1, column = 1;
     const uint8_t *at = reader->text.data, *end = at + reader->text.size;
     if (span_starts_with(reader->text, BYTE_ORDER_MARK, 3))
@@ -40,7 +39,7 @@ static kerf_status expected(const udmf_reader *reader, const uint8_t *at, const 
 {
     const uint8_t *end = reader->text.data + reader->text.size;
     int length = 1;
-    while (at + length < end && IN_WORD[*at] && IN_WORD[at[length]] && length < QUOTED_AT_MOST)
+    while (at + length < end && IN_WORD[*at] && IN_WORD[at[length]] && length < UDMF_QUOTED_AT_MOST)
         length++;
     if (at == end)
         error_set(error, KERF_ERROR_BAD_INPUT, "expected %s, but the text ends", what);
@@ -50,8 +49,8 @@ static kerf_status expected(const udmf_reader *reader, const uint8_t *at, const 
         error_set(error, KERF_ERROR_BAD_INPUT, "expected %s, but found a quotation mark", what);
     else if (*at >= 0x7F)
         error_set(error, KERF_ERROR_BAD_INPUT,
-                  "expected %s, but found the byte 0x%02X. UDMF is plain ASCII or UTF-8 text.",
-                  what, *at);
+                  "expected %s, but found the byte 0x%02X; save the map as ASCII or UTF-8", what,
+                  *at);
     else
         error_set(error, KERF_ERROR_BAD_INPUT, "expected %s, but found '%.*s'", what, length, at);
     udmf_place_error(reader, at, error);
@@ -112,11 +111,9 @@ static inline kerf_status read_value(const udmf_reader *reader, const uint8_t **
         const uint8_t *quote = at++;
         while (at < end && *at != '"')
             at += *at == '\\' && at + 1 < end ? 2 : 1;
-        if (at == end) {
-            error_set(error, KERF_ERROR_BAD_INPUT, "this string is never closed");
-            udmf_place_error(reader, quote, error);
-            return KERF_ERROR_BAD_INPUT;
-        }
+        if (at == end)
+            return UDMF_FAIL(reader, quote, error, KERF_ERROR_BAD_INPUT,
+                             "this string is never closed");
         *value = (byte_span){quote + 1, (size_t)(at++ - quote - 1)};
     } else {
         *value = word_at(at, end);
@@ -134,11 +131,12 @@ static inline kerf_status read_value(const udmf_reader *reader, const uint8_t **
     return KERF_OK;
 }
 
-static kerf_status too_deep(const udmf_reader *reader, const uint8_t *at, kerf_error *error)
+static inline kerf_status add_field(udmf_reader *reader, udmf_field field, kerf_error *error)
 {
-    error_set(error, KERF_ERROR_LIMIT, "blocks nest deeper than the limit of %d", MAX_UDMF_NESTING);
-    udmf_place_error(reader, at, error);
-    return KERF_ERROR_LIMIT;
+    if (reader->fields.count == MAX_UDMF_FIELDS)
+        return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_LIMIT,
+                         "this block has more than the limit of %d fields", MAX_UDMF_FIELDS);
+    return ARRAY_PUSH(reader->host, &reader->fields, field) ? KERF_OK : FAIL_NO_MEMORY(error);
 }
 
 kerf_status udmf_next(udmf_reader *reader, kerf_error *error)
@@ -157,13 +155,14 @@ kerf_status udmf_next(udmf_reader *reader, kerf_error *error)
             if (at < end && *at == '=') {
                 at++;
                 TRY(read_value(reader, &at, end, &field.value, error));
-                if (depth <= 1 && !ARRAY_PUSH(reader->host, &reader->fields, field))
-                    return FAIL_NO_MEMORY(error);
+                if (depth <= 1)
+                    TRY(add_field(reader, field, error));
             } else if (at < end && *at == '{') {
                 if (depth == 0)
                     reader->name = field.key;
                 if (++depth > MAX_UDMF_NESTING)
-                    return too_deep(reader, at, error);
+                    return UDMF_FAIL(reader, at, error, KERF_ERROR_LIMIT,
+                                     "blocks nest deeper than the limit of %d", MAX_UDMF_NESTING);
                 at++;
             } else {
                 return expected(reader, at, depth ? "'='" : "'=' or '{'", error);
@@ -184,114 +183,4 @@ kerf_status udmf_next(udmf_reader *reader, kerf_error *error)
 void udmf_close(udmf_reader *reader)
 {
     ARRAY_FREE(reader->host, &reader->fields);
-}
-
-static unsigned digit_value(uint8_t c)
-{
-    return c >= '0' && c <= '9' ? c - '0' : (c | 0x20) >= 'a' ? (c | 0x20) - 'a' + 10 : 99;
-}
-
-/* Adds digits to `value`, and returns how many there were. */
-static int read_digits(const uint8_t **at, const uint8_t *end, unsigned base, double *value)
-{
-    const uint8_t *start = *at;
-    for (; *at < end && digit_value(**at) < base; ++*at)
-        *value = *value * base + digit_value(**at);
-    return (int)MIN(*at - start, 1000);
-}
-
-static double read_sign(const uint8_t **at, const uint8_t *end)
-{
-    return *at < end && (**at == '-' || **at == '+') && *(*at)++ == '-' ? -1 : 1;
-}
-
-/* Not strtod(), which follows the locale, wants a terminator and is slow. This is exact up to 15
- * digits, and past them far finer than the 1/65536 to which coordinates are rounded. */
-static bool parse_decimal(const uint8_t *at, const uint8_t *end, double *number)
-{
-    enum { MOST_DECIMALS = 40 };
-    int digits = read_digits(&at, end, 10, number);
-    double exponent = 0;
-    if (at < end && *at == '.') {
-        at++;
-        int decimals = read_digits(&at, at + MIN(end - at, MOST_DECIMALS), 10, number);
-        read_digits(&at, end, 10, &(double){0});
-        digits += decimals;
-        exponent = -decimals;
-    }
-    if (at < end && (*at | 0x20) == 'e') {
-        at++;
-        double sign = read_sign(&at, end), written = 0;
-        if (!read_digits(&at, end, 10, &written))
-            return false;
-        exponent += sign * written;
-    }
-    double scale = 1;
-    for (int i = 0; i < MIN(fabs(exponent), 308); i++)
-        scale *= 10;
-    *number = exponent < 0 ? *number / scale : *number * scale;
-    return digits > 0 && at == end;
-}
-
-static bool parse_number(byte_span text, bool octal, double *number)
-{
-    const uint8_t *at = text.data, *end = at + text.size;
-    double sign = read_sign(&at, end), value = 0;
-    bool valid = false;
-    if (end - at >= 2 && at[0] == '0' && ((at[1] | 0x20) == 'x' || octal)) {
-        bool hexadecimal = (at[1] | 0x20) == 'x';
-        const uint8_t *digits = at + 1 + hexadecimal;
-        valid = read_digits(&digits, end, hexadecimal ? 16 : 8, &value) && digits == end;
-    }
-    if (!valid) {
-        value = 0;
-        valid = parse_decimal(at, end, &value);
-    }
-    *number = sign * value;
-    return valid;
-}
-
-/* Nearly every integer is a few decimal digits, which need none of the above. */
-static bool parse_plain_integer(byte_span text, int32_t *integer)
-{
-    if (text.size == 0 || text.size > 9 || text.data[0] == '0')
-        return false;
-    uint32_t value = 0;
-    bool digits = true;
-    for (size_t i = 0; i < text.size; i++) {
-        digits &= text.data[i] - (unsigned)'0' < 10;
-        value = value * 10 + text.data[i] - '0';
-    }
-    *integer = digits ? (int32_t)value : *integer;
-    return digits;
-}
-
-static kerf_status bad_value(const udmf_reader *reader, const udmf_field *field, const char *wanted,
-                             kerf_error *error)
-{
-    error_set(error, KERF_ERROR_BAD_INPUT, "%.*s must be %s, not '%.*s'", (int)field->key.size,
-              field->key.data, wanted, (int)MIN(field->value.size, QUOTED_AT_MOST),
-              field->value.data);
-    udmf_place_error(reader, field->value.data, error);
-    return KERF_ERROR_BAD_INPUT;
-}
-
-kerf_status udmf_number(const udmf_reader *reader, const udmf_field *field, double *number,
-                        kerf_error *error)
-{
-    return parse_number(field->value, false, number) ? KERF_OK
-                                                     : bad_value(reader, field, "a number", error);
-}
-
-kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int32_t *integer,
-                         kerf_error *error)
-{
-    if (parse_plain_integer(field->value, integer))
-        return KERF_OK;
-    double number;
-    if (!parse_number(field->value, true, &number) || number < INT32_MIN || number > UINT32_MAX ||
-        number != (double)(int64_t)number)
-        return bad_value(reader, field, "a whole number of at most 32 bits", error);
-    *integer = (int32_t)(uint32_t)(int64_t)number; /* Some tools write -1 as unsigned. */
-    return KERF_OK;
 }

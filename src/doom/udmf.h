@@ -55,4 +55,10 @@ kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int
 /* Puts "TEXTMAP line L, column C" before the error's message. */
 void udmf_place_error(const udmf_reader *reader, const uint8_t *place, kerf_error *error);
 
+#define UDMF_FAIL(reader, place, error, status, ...)                                               \
+    (error_set(error, status, __VA_ARGS__), udmf_place_error(reader, place, error), (status))
+
+/* Bytes of the text that a message quotes. */
+enum { UDMF_QUOTED_AT_MOST = 40 };
+
 #endif

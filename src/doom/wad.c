@@ -48,14 +48,24 @@ static const char *likely_map(const wad *self, const lump *entry)
     return marker == entry ? NULL : marker->name;
 }
 
+kerf_status wad_check_counts(size_t lumps, size_t maps, kerf_error *error)
+{
+    if (lumps > MAX_LUMPS)
+        return FAIL(error, KERF_ERROR_LIMIT, "it holds more than the limit of %d lumps", MAX_LUMPS);
+    if (maps > MAX_MAPS)
+        return FAIL(error, KERF_ERROR_LIMIT, "it holds more than the limit of %d maps", MAX_MAPS);
+    return KERF_OK;
+}
+
 static kerf_status read_directory(wad *self, byte_span file, kerf_error *error)
 {
     uint32_t count = load_u32le(file.data + 4), offset = load_u32le(file.data + 8);
     if (count && !span_holds(file, offset, count, WAD_ENTRY_SIZE))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "the directory (%" PRIu32 " lumps at byte %" PRIu32 ") runs past the end of "
-                    "the file (%zu bytes). It is cut short: save or download it again.",
+                    "the file (%zu bytes), which is cut short; save or download it again",
                     count, offset, file.size);
+    TRY(wad_check_counts(count, 0, error));
     self->lumps = memory_allocate(self->host, count, sizeof *self->lumps);
     if (!self->lumps)
         return FAIL_NO_MEMORY(error);
@@ -70,8 +80,8 @@ static kerf_status read_directory(wad *self, byte_span file, kerf_error *error)
             const char *map = likely_map(self, entry);
             return FAIL(error, KERF_ERROR_BAD_INPUT,
                         "%s%slump %s (directory entry %" PRIu32 ": %" PRIu32 " bytes at byte "
-                        "%" PRIu32 ") runs past the end of the file (%zu bytes). It is cut short "
-                        "or damaged.",
+                        "%" PRIu32 ") runs past the end of the file (%zu bytes), which is "
+                        "cut short or damaged",
                         map ? map : "", map ? ": " : "", entry->name, i, size, start, file.size);
         }
         entry->bytes = (byte_span){file.data + start, size};
@@ -147,6 +157,7 @@ static kerf_status find_maps(wad *self, kerf_error *error)
             gather_binary(self, &map);
 
         if (map.lumps[LUMP_TEXTMAP] || map.lumps[LUMP_THINGS] || map.lumps[LUMP_LINEDEFS]) {
+            TRY(wad_check_counts(self->lump_count, self->maps.count + 1, error));
             if (!ARRAY_PUSH(self->host, &self->maps, map))
                 return FAIL_NO_MEMORY(error);
             entry = map.end;

@@ -61,6 +61,9 @@ bool is_wad(byte_span file);
 kerf_status wad_open(const kerf_host *host, byte_span file, wad *self, kerf_error *error);
 void wad_close(wad *self);
 
+/* Fails if one file may not hold that many. */
+kerf_status wad_check_counts(size_t lumps, size_t maps, kerf_error *error);
+
 /* The last lump of that name, as engines find it, or NULL. */
 const lump *wad_find(const wad *self, const char *name);
 

@@ -97,7 +97,7 @@ test('bad input gets one line that names the file, and no output', () => {
     assert.ok(!fs.existsSync(output));
   }
   kerfFails(1, /missing\.wad: cannot open/, 'nodes', 'missing.wad');
-  kerfFails(1, /no map named MAP02. It has: MAP01/, 'nodes', makeMap('doom'), '--map', 'MAP02');
+  kerfFails(1, /no map named MAP02, only MAP01/, 'nodes', makeMap('doom'), '--map', 'MAP02');
 });
 
 test('a file past the size limit is refused unread', () => {
