@@ -100,8 +100,8 @@ typedef struct kerf_check_options {
     uint32_t spacing; /**< Map units between the spots of that walk, 4 to 1024. Default: 32. */
 } kerf_check_options;
 
-/** Checks the maps of a WAD, or of a zip archive of WADs. `options` may be NULL. Faults in the
- * built lumps are no failure; a file or a map that cannot be read is KERF_ERROR_BAD_INPUT. On
+/** Checks the maps of a WAD, or of a zip archive of WADs. `options` may be NULL. Faults are no
+ * failure, and a map that cannot be read is one; a file that cannot is KERF_ERROR_BAD_INPUT. On
  * KERF_OK pass *report to kerf_check_free(); otherwise *report is NULL. */
 KERF_API kerf_status kerf_check(const kerf_host *host, const void *file, size_t size,
                                 const kerf_check_options *options, kerf_check_report **report,

@@ -110,6 +110,16 @@ static kerf_status check_level(check_job *job, const line_grid *grid, size_t ind
     return status == KERF_OK && found->failed ? FAIL_NO_MEMORY(&result->error) : status;
 }
 
+/* One map that cannot be read should not hide what is wrong with the others. */
+static kerf_status report_unreadable(map_result *result)
+{
+    result->checked.format = "none";
+    findings_add(&result->found, FAULT, finding_at(KERF_FINDING_BROKEN, (kerf_point){0, 0}),
+                 "the map cannot be read: %s. Nothing else in it was checked.",
+                 result->error.message);
+    return result->found.failed ? FAIL_NO_MEMORY(&result->error) : KERF_OK;
+}
+
 static void check_map(void *context, size_t index, uint32_t worker)
 {
     check_job *job = context;
@@ -130,6 +140,8 @@ static void check_map(void *context, size_t index, uint32_t worker)
         effects_find(&map);
         status = line_grid_build(&map, &grid) ? check_level(job, &grid, index, worker)
                                               : FAIL_NO_MEMORY(error);
+    } else if (status != KERF_ERROR_NO_MEMORY) {
+        status = report_unreadable(result);
     }
     error->status = status;
     line_grid_free(&grid);

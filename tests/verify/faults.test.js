@@ -273,15 +273,21 @@ test("a map's name stays text", () => {
   assert.ok(!kerf('check', path).stdout.includes('\x1b'));
 });
 
+test('a map that cannot be read is a fault, and the others are still checked', () => {
+  const unreadable = { MAP00: words(), TEXTMAP: Buffer.from('vertex {'), ENDMAP: words() };
+  const path = saveLumps({ ...unreadable, ...readLumps(built(rooms())) });
+  const { stdout } = kerfFails(1, /found 1 fault/, 'check', path, '--limits');
+  assert.match(stdout, /^MAP00: fault: broken: the map cannot be read: TEXTMAP line 1, column 9/);
+  assert.match(stdout, /^MAP00 +none +0 +0 +0 +1 +0\nMAP01 +vanilla +8 +0 +2 +0 +0 /m);
+  assert.deepEqual(kinds(check(path).faults), ['broken']);
+});
+
 test('bad files and command lines are refused', () => {
   const text = newPath();
   writeFileSync(text, 'not a WAD at all');
   assert.equal(kerfFails(1, /\.wad: /, 'check', text, '--json').stdout, '');
   kerfFails(1, /MAP09/, 'check', rooms(), '--map', 'MAP09');
   kerfFails(1, /missing\.wad/, 'check', 'missing.wad');
-  const lumps = readLumps(rooms());
-  lumps.LINEDEFS.writeUInt16LE(500, 0);
-  kerfFails(1, /MAP01: LINEDEFS entry 0 names vertex 500/, 'check', saveLumps(lumps));
   kerfFails(2, /no input file/, 'check');
   kerfFails(2, /spacing/, 'check', text, '--spacing', '0');
   assert.match(kerf('check', '--help').stdout, /examples:/);
