@@ -21,10 +21,10 @@ typedef enum kerf_finding_kind {
     KERF_FINDING_BLIND,     /**< REJECT hides two sectors with no wall between them. */
     KERF_FINDING_STALE,     /**< The nodes were built before the map was last changed. */
     KERF_FINDING_LIMIT,     /**< The map's size is past a limit of the original engine. */
-    KERF_FINDING_VISPLANES, /**< This and the next three: a view overflows the original renderer. */
-    KERF_FINDING_DRAWSEGS,
-    KERF_FINDING_OPENINGS,
-    KERF_FINDING_SOLIDSEGS,
+    KERF_FINDING_VISPLANES, /**< A view overflows KERF_VISPLANES. */
+    KERF_FINDING_DRAWSEGS,  /**< A view overflows KERF_DRAWSEGS. */
+    KERF_FINDING_OPENINGS,  /**< A view overflows KERF_OPENINGS. */
+    KERF_FINDING_SOLIDSEGS, /**< A view overflows KERF_SOLIDSEGS. */
 } kerf_finding_kind;
 
 /** A fault or a warning. This struct never grows. */
@@ -38,17 +38,17 @@ typedef struct kerf_finding {
 
 /** The original renderer's fixed tables. */
 typedef enum kerf_render_table {
-    KERF_VISPLANES,
-    KERF_DRAWSEGS,
-    KERF_OPENINGS,
-    KERF_SOLIDSEGS,
+    KERF_VISPLANES,     /**< Patches of floor and ceiling. */
+    KERF_DRAWSEGS,      /**< Pieces of wall. */
+    KERF_OPENINGS,      /**< Columns that sprites are clipped by. */
+    KERF_SOLIDSEGS,     /**< Runs of solid wall across the screen. */
     KERF_RENDER_TABLES, /**< Their number, which never changes. */
 } kerf_render_table;
 
 /** The most that views from one place put in each table. This struct never grows. */
 typedef struct kerf_render_spot {
-    kerf_point place;
-    uint32_t sector;
+    kerf_point place;                     /**< In map units. */
+    uint32_t sector;                      /**< The one that it stands in. */
     uint32_t most[KERF_RENDER_TABLES];    /**< By kerf_render_table. */
     uint16_t degrees[KERF_RENDER_TABLES]; /**< The way to face for it: 0 is east, 90 north. */
 } kerf_render_spot;
@@ -74,10 +74,10 @@ typedef struct kerf_checked_tree {
 typedef struct kerf_checked_map {
     const char *name;   /**< In an archive, after its WAD's path: "maps/castle.wad: MAP01". */
     const char *format; /**< That of its last tree; "none" if it has no nodes. */
-    uint32_t lines;
+    uint32_t lines;     /**< Linedefs. */
     const kerf_checked_tree *trees; /**< Ordinary nodes come before GL nodes. */
     size_t tree_count;
-    /** A passed limit, and what may be a deliberate effect, are warnings. */
+    /** Two arrays. A passed limit, and what may be a deliberate effect, are warnings. */
     const kerf_finding *faults, *warnings;
     size_t fault_count, warning_count;
     size_t omitted;                   /**< Findings past the first 10,000 of their kind. */

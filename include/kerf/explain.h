@@ -12,15 +12,15 @@ extern "C" {
 typedef enum kerf_explain_format {
     KERF_EXPLAIN_TEXT = 0, /**< The map in characters, beside the tree. */
     KERF_EXPLAIN_SVG,      /**< The same as a figure. */
-    /** One file that needs no network. It can pick partitions if the library was compiled with
-     *  Emscripten at hand; otherwise the host gets a notice. */
+    /** One file that holds the map and needs no network. It can pick partitions if the library was
+     *  compiled with Emscripten at hand; otherwise the host gets a notice. */
     KERF_EXPLAIN_HTML,
 } kerf_explain_format;
 
 /** What kerf_explain() is to show. Zero is each field's default. */
 typedef struct kerf_explain_options {
     size_t struct_size;
-    kerf_explain_format format;
+    kerf_explain_format format; /**< The kind of picture. */
     const char *map; /**< In any letter case. Default: the first with picks, or else the first. */
     /** The subtree to draw, or for a page to select: a node's number, "s" and a subsector's, or a
      *  path from the root such as "LRR". Default: the root. */

@@ -13,7 +13,7 @@ typedef struct kerf_map {
     const char *name; /**< Of its marker lump, such as "MAP01". */
     kerf_plan plan;   /**< Vertices, lines and sectors have the editor's numbers. */
     /** NULL if the map has no nodes. Of several trees, the one that most engines play. Its links
-     * are sound, but only kerf_check() can say whether its geometry is. */
+     *  are sound, but only kerf_check() can say whether its geometry is. */
     const kerf_bsp *tree;
     const char *format;  /**< Of the tree, as `kerf nodes --format` names it; "none" without one. */
     const char *variant; /**< More exactly, such as "XGL3" or "GL V5"; "none" without a tree. */

@@ -18,8 +18,8 @@ typedef enum kerf_node_format {
     KERF_NODES_NONE,     /**< GL nodes only. */
 } kerf_node_format;
 
-/** GL nodes, whose subsectors are closed. A UDMF map takes only these, and only the first three. In
- *  a binary map XGL and ZGL take the SSECTORS lump, so they go with XNOD, ZNOD or none. */
+/** GL nodes, whose subsectors are closed. A UDMF map takes XGL or ZGL and no ordinary nodes. In a
+ *  binary map those two take the SSECTORS lump, so they go with XNOD, ZNOD or none. */
 typedef enum kerf_gl_format {
     KERF_GL_DEFAULT = 0, /**< XGL if the map gets no ordinary nodes; otherwise none. */
     KERF_GL_XGL,         /**< XGLN, XGL2 or XGL3, as the map needs. */
@@ -42,9 +42,9 @@ typedef enum kerf_reject_mode {
 
 /** The bits of kerf_nodes_options.only. */
 typedef enum kerf_nodes_part {
-    KERF_PART_NODES = 1,
-    KERF_PART_BLOCKMAP = 2,
-    KERF_PART_REJECT = 4,
+    KERF_PART_NODES = 1,    /**< The tree, ordinary and GL, and the vertices that it adds. */
+    KERF_PART_BLOCKMAP = 2, /**< BLOCKMAP, which a UDMF map does not get. */
+    KERF_PART_REJECT = 4,   /**< REJECT, as kerf_nodes_options.reject says. */
 } kerf_nodes_part;
 
 /** A text file that steers a build, in memory. It may have 16 MB. This struct never grows. */
@@ -59,17 +59,17 @@ typedef struct kerf_nodes_options {
     size_t struct_size;
     const char *const *maps; /**< Names, in any letter case. Default: every map. */
     size_t map_count;
-    kerf_node_format format;
-    kerf_gl_format gl_format;
-    /** If set, UDMF maps get these nodes and no REJECT, and `format`, `gl_format` and `reject` are
-     *  for binary maps alone. */
+    kerf_node_format format;  /**< The ordinary nodes. */
+    kerf_gl_format gl_format; /**< The GL nodes. */
+    /** XGL or ZGL. If set, UDMF maps get these nodes and no REJECT, and `format`, `gl_format` and
+     *  `reject` are for binary maps alone. */
     kerf_gl_format udmf_format;
-    kerf_reject_mode reject;
+    kerf_reject_mode reject; /**< What becomes of REJECT. */
     uint32_t only; /**< The kerf_nodes_part bits to build; other lumps are kept. Default: all. */
-    kerf_effort effort;
-    kerf_favour favour;
-    uint32_t budget; /**< The work of KERF_EFFORT_BEST, in percent of the default. */
-    kerf_cpu cpu;
+    kerf_effort effort;  /**< KERF_EFFORT_BEST also searches for the smallest blockmap. */
+    kerf_favour favour;  /**< What KERF_EFFORT_BEST lowers; other efforts pass over it. */
+    uint32_t budget;     /**< The work of KERF_EFFORT_BEST, in percent of the default. */
+    kerf_cpu cpu;        /**< One that the machine lacks is KERF_ERROR_ARGUMENT. */
     bool empty_blockmap; /**< Write a BLOCKMAP of no bytes, so that ports build their own. */
     bool vanilla_tricks; /**< Allow blockmap packing that only the original engine reads. */
     bool no_effects;     /**< Pass over the line specials and tags that are meant for builders. */
@@ -87,11 +87,11 @@ typedef struct kerf_nodes_options {
 typedef struct kerf_built_map {
     const char *name;   /**< In an archive, after its WAD's path: "maps/castle.wad: MAP01". */
     const char *format; /**< As `kerf nodes --format` names it; "kept" if nodes were not built. */
-    uint32_t lines;
-    uint32_t segs;   /**< Those that lie on a line. */
-    uint32_t splits; /**< Segs beyond the first of each side of a line. */
-    uint32_t subsectors, nodes;
-    uint32_t depth;  /**< The most nodes between the root and a subsector. */
+    uint32_t lines;     /**< Linedefs. */
+    uint32_t segs;      /**< Those that lie on a line. */
+    uint32_t splits;    /**< Segs beyond the first of each side of a line. */
+    uint32_t subsectors, nodes; /**< Of the ordinary nodes, if it has those and GL nodes. */
+    uint32_t depth;             /**< The most nodes between the root and a subsector. */
     bool stepped_up; /**< It outgrew the most compatible format that the options allow. */
     double seconds;  /**< From the start of its work to the end. */
 } kerf_built_map;
@@ -104,7 +104,8 @@ typedef struct kerf_nodes {
 } kerf_nodes;
 
 /** Builds the maps of a WAD, or of a zip archive of WADs: the same bytes on every CPU and at every
- *  thread count. If one map fails, all fail. `options` may be NULL.
+ *  thread count. `options` may be NULL. If one map fails, all fail: with KERF_ERROR_BAD_INPUT, or
+ *  with KERF_ERROR_LIMIT if it is past a limit of kerf or of a format that was named.
  *
  *  On KERF_OK pass *result to kerf_nodes_free(); otherwise it is NULL. The result refers to `file`
  *  for the lumps that did not change, so `file` must outlive it. */
@@ -113,7 +114,7 @@ KERF_API kerf_status kerf_nodes_build(const kerf_host *host, const void *file, s
                                       kerf_error *error);
 
 /** Returns the new file's bytes from `offset` on, as far as they lie together, and sets *size to
- *  their number: at least 1 while `offset` is below the result's size. It copies nothing. */
+ *  their number. It copies nothing. From the result's size on it gives NULL and 0. */
 KERF_API const void *kerf_nodes_read(const kerf_nodes *result, size_t offset, size_t *size);
 
 /** Copies the whole new file to `destination`, which has room for the result's size. */
