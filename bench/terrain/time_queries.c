@@ -2,6 +2,7 @@
  */
 #include "base/random.h"
 #include "base/thread.h"
+#include "terrain/selector.h"
 #include "terrain/sight.h"
 
 #include <stdio.h>
@@ -70,7 +71,7 @@ static double miss(const trial *job, int index)
 static double select_chunks(const trial *job, int index)
 {
     kerf_selection_update(job->selection, &job->cameras[index], NULL);
-    return job->selection->visited;
+    return ((const selector *)job->selection)->visited;
 }
 
 /* The selection's own test, on the leaves alone, which are the last tier. */

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
@@ -7,25 +8,28 @@
 
 #include <inttypes.h>
 
+/* clang-format off */
 static const char HELP[] =
-    "Builds a level-of-detail quadtree, flat or as a planet, and stores it in one file.\n"
-    "\n"
     "usage: kerf terrain build [DEM...] -o STORE [OPTIONS]\n"
     "\n"
-    "A DEM is any grid of heights that GDAL reads. Several make one mosaic; the finer wins.\n"
+    "Builds a level-of-detail quadtree, flat or as a planet, and stores it in one file.\n"
     "\n"
-    "  -o, --output FILE  the store\n"
-    "  --sphere           a planet of the data's radius; with no DEM, the unit sphere\n"
-    "  --tiers N          the depth of the tree (default: as the data's detail needs)\n"
-    "  --max-error M      what the leaves are meshed to (default: about 1% of a "
-    "cell)\n" DEM_OPTIONS_HELP
-    "  -j, --jobs N       threads; the store is the same (default: one a core)\n"
-    "  --json             print the tiers and their errors as JSON\n"
+    "A DEM is any grid of heights that GDAL reads. Several make one mosaic; the finer wins.\n"
+    "Without --fill, the ground ends where the data does.\n"
+    "\n"
+    "  -o, --output STORE  the file to write\n"
+    "  --sphere            a planet of the data's radius; with no DEM, the unit sphere\n"
+    "  --tiers N           the depth of the tree (default: as the data's detail needs)\n"
+    "  --max-error M       what the leaves are meshed to, in metres (default: about 1% of a cell)\n"
+    DEM_OPTIONS_HELP CELL_SIZE_HELP
+    "  -j, --threads N     never changes the store (default: one a core)\n"
+    "  --json              print the tiers and their errors as JSON\n"
     "\n"
     "examples:\n"
     "  kerf terrain build st_helens.tif -o helens.kerf\n"
-    "  kerf terrain build etopo5.tif N42E001.hgt.gz --sphere -o earth.kerf\n"
+    "  kerf terrain build etopo5.tif --sphere -o earth.kerf\n"
     "  kerf terrain build --sphere --tiers 7 -o sphere.kerf\n";
+/* clang-format on */
 
 enum { OPTION_SPHERE = FIRST_OWN_OPTION, OPTION_TIERS, OPTION_MAX_ERROR, OPTION_JSON };
 
@@ -45,12 +49,13 @@ static build_command read_command(char **words, kerf_host *host)
 {
     static const option options[] = {
         {'o', "output", true},
-        {'j', "jobs", true},
+        {'j', "threads", true},
         {OPTION_SPHERE, "sphere", false},
         {OPTION_TIERS, "tiers", true},
         {OPTION_MAX_ERROR, "max-error", true},
         {OPTION_JSON, "json", false},
         DEM_OPTIONS,
+        CELL_SIZE_OPTION,
         {0},
     };
     arguments line = {"kerf terrain build", HELP, options, words};
@@ -72,10 +77,9 @@ static build_command read_command(char **words, kerf_host *host)
         default: dem_arguments_take(&command.input, &line, id);
         }
     }
-    if (command.input.path_count == 0 && !command.options.sphere)
-        usage_error(&line, "name an elevation file, or ask for --sphere");
-    if (!command.output)
-        usage_error(&line, "name the store with -o");
+    arguments_require(&line, command.input.path_count || command.options.sphere,
+                      "input file or --sphere");
+    arguments_require(&line, command.output, "output");
     dem_arguments_protect(&command.input, &line, command.output);
     command.input.options.assume_globe = command.options.sphere;
     return command;
@@ -84,18 +88,23 @@ static build_command read_command(char **words, kerf_host *host)
 static void put_json(buffer *out, const kerf_terrain_info *info, const tier_summary *tiers,
                      kerf_dem_holes holes)
 {
+    json_open_object(out, NULL);
+    json_open_array(out, "tiers");
     for (uint32_t i = 0; i < info->tier_count; i++)
-        buffer_printf(out, "%s%" PRIu32, i ? "," : "{\"tiers\":[", info->tier_node_counts[i]);
+        json_unsigned(out, NULL, info->tier_node_counts[i]);
+    json_close_array(out);
+    json_open_array(out, "tier_triangles");
     for (uint32_t i = 0; i < info->tier_count; i++)
-        buffer_printf(out, "%s%" PRIu64, i ? "," : "],\"triangles\":[", tiers[i].triangles);
-    for (uint32_t i = 0; i < info->tier_count; i++) {
-        buffer_text(out, i ? "," : "],\"errors\":[");
-        text_put_json_number(out, tiers[i].error);
-    }
-    buffer_text(out, "],\"radius\":");
-    text_put_json_number(out, info->radius);
-    buffer_printf(out, ",\"holes\":%" PRIu64 ",\"filled_samples\":%" PRIu64 "}\n", holes.count,
-                  holes.samples);
+        json_unsigned(out, NULL, tiers[i].triangles);
+    json_close_array(out);
+    json_open_array(out, "tier_errors");
+    for (uint32_t i = 0; i < info->tier_count; i++)
+        json_number(out, NULL, tiers[i].error);
+    json_close_array(out);
+    json_number(out, "radius", info->radius);
+    json_unsigned(out, "holes", holes.count);
+    json_unsigned(out, "filled_samples", holes.samples);
+    json_close_document(out);
 }
 
 static void put_table(buffer *out, const char *path, const kerf_terrain *terrain,
@@ -107,8 +116,8 @@ static void put_table(buffer *out, const char *path, const kerf_terrain *terrain
     if (info->radius > 0)
         buffer_printf(out, ": a sphere of radius %.10g m", info->radius);
     else
-        buffer_printf(out, ": %.7g by %.7g m", root->max.x - root->min.x,
-                      root->max.y - root->min.y);
+        buffer_printf(out, ": %.7g by %.7g m", root->most.x - root->least.x,
+                      root->most.y - root->least.y);
     buffer_printf(out, ", heights from %.5g to %.5g m\n", info->lowest, info->highest);
     buffer_text(out, "tier     nodes    triangles   within (metres)\n");
     for (uint32_t i = 0; i < info->tier_count; i++)

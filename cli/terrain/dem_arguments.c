@@ -1,7 +1,5 @@
 #include "dem_arguments.h"
 
-#include "base/file.h"
-
 /* The operands are gathered at the start of the words already read, as getopt() does. */
 static void add_path(dem_arguments *self, const arguments *line)
 {
@@ -36,8 +34,7 @@ void dem_arguments_take(dem_arguments *self, const arguments *line, int id)
 void dem_arguments_protect(const dem_arguments *self, const arguments *line, const char *output)
 {
     for (size_t i = 0; i < self->path_count; i++)
-        if (file_is_same(self->paths[i], output))
-            usage_error(line, "the output would replace an input; give -o another name");
+        arguments_protect_input(line, output, self->paths[i]);
 }
 
 kerf_status dem_arguments_open(const dem_arguments *self, const kerf_host *host, kerf_dem **dem,

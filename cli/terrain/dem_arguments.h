@@ -17,16 +17,18 @@ enum {
 
 /* clang-format off */
 #define DEM_OPTIONS \
-    {OPTION_NODATA, "nodata", true}, {OPTION_FILL, "fill", true}, \
-    {OPTION_Z_SCALE, "z-scale", true}, {OPTION_CELL_SIZE, "cell-size", true}
+    {OPTION_NODATA, "nodata", true}, {OPTION_FILL, "fill", true}, {OPTION_Z_SCALE, "z-scale", true}
+/* For the commands that take data with no place on the globe. */
+#define CELL_SIZE_OPTION {OPTION_CELL_SIZE, "cell-size", true}
 /* clang-format on */
 
 #define DEM_OPTIONS_HELP                                                                           \
-    "  --nodata VALUE     a stored value that means a void, besides the file's own\n"              \
-    "  --fill HEIGHT      the height of voids that reach the data's edge, such as sea;\n"          \
-    "                     without it they are left out. Holes inside are always filled\n"          \
-    "  --z-scale FACTOR   multiply the heights\n"                                                  \
-    "  --cell-size M      metres between samples, for a file with no georeference\n"
+    "  --nodata VALUE      a stored value that means a void, besides the file's own\n"             \
+    "  --fill HEIGHT       the height of voids that reach the data's edge, such as sea;\n"         \
+    "                      holes inside the data are always filled\n"                              \
+    "  --z-scale FACTOR    multiply the heights\n"
+#define CELL_SIZE_HELP                                                                             \
+    "  --cell-size M       metres between samples, for a file with no georeference\n"
 
 /* Start one zeroed. */
 typedef struct dem_arguments {
@@ -35,7 +37,7 @@ typedef struct dem_arguments {
     size_t path_count;
 } dem_arguments;
 
-/* Takes what arguments_next() gave, if it is an operand or one of DEM_OPTIONS. */
+/* Takes what arguments_next() gave, if it is an operand or one of these options. */
 void dem_arguments_take(dem_arguments *self, const arguments *line, int id);
 
 /* Exits if `output` is one of the inputs. */

@@ -1,18 +1,19 @@
 #include "commands.h"
 #include "common/arguments.h"
 
-static const char HELP[] = "Level-of-detail terrain from elevation data.\n"
-                           "\n"
-                           "usage: kerf terrain COMMAND [ARGUMENTS]\n"
-                           "\n"
-                           "  build    build a quadtree of chunks, flat or as a planet\n"
-                           "  trace    find the leaf that a player is in\n"
-                           "  select   list or write the chunks to draw for a camera\n"
-                           "  mesh     make one adaptive mesh within a vertical error\n"
-                           "  tiles    cut tiles for CesiumJS, on one machine or many\n"
-                           "  serve    serve a folder of tiles, with a viewer\n"
-                           "\n"
-                           "'kerf terrain COMMAND --help' describes each, with examples.\n";
+static const char HELP[] =
+    "usage: kerf terrain COMMAND [ARGUMENTS]\n"
+    "\n"
+    "Makes level-of-detail terrain, meshes and web tiles from elevation data.\n"
+    "\n"
+    "  build    build a quadtree of chunks, flat or as a planet\n"
+    "  trace    find the leaf that a player is in\n"
+    "  select   list or write the chunks to draw for a camera\n"
+    "  mesh     make one adaptive mesh within a vertical error\n"
+    "  tiles    cut tiles for CesiumJS, on one machine or many\n"
+    "  serve    serve a folder of tiles, with a viewer\n"
+    "\n"
+    "'kerf terrain COMMAND --help' describes each, with examples.\n";
 
 int main(int count, char **words)
 {

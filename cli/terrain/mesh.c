@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
@@ -6,22 +7,24 @@
 
 #include <inttypes.h>
 
+/* clang-format off */
 static const char HELP[] =
-    "Makes one adaptive mesh that is nowhere farther than a given height from the samples.\n"
-    "\n"
     "usage: kerf terrain mesh DEM... --max-error M -o OUT.glb|.obj|.stl [OPTIONS]\n"
     "\n"
-    "  -o, --output FILE  the mesh; an STL is a closed solid, for printing\n"
-    "  --max-error M      the greatest vertical error, in metres\n"
-    "  --effort LEVEL     normal, or best: fewer triangles in several times the time\n"
-    "  --grid             x and y are the column and row, not metres from the "
-    "middle\n" DEM_OPTIONS_HELP
-    "  -j, --jobs N       threads; the mesh is the same (default: one a core)\n"
-    "  --json             print the counts as JSON\n"
+    "Makes one adaptive mesh that is nowhere farther than a given height from the samples.\n"
+    "\n"
+    "  -o, --output OUT    the file to write; an STL is a closed solid, for printing\n"
+    "  --max-error M       the greatest vertical error, in metres\n"
+    "  --effort LEVEL      normal, or best: fewer triangles in more time (default: normal)\n"
+    "  --grid              x and y are the column and row, not metres from the middle\n"
+    DEM_OPTIONS_HELP CELL_SIZE_HELP
+    "  -j, --threads N     never changes the mesh (default: one a core)\n"
+    "  --json              print the counts as JSON\n"
     "\n"
     "examples:\n"
     "  kerf terrain mesh N42E001.hgt.gz --max-error 10 -o andorra.glb\n"
     "  kerf terrain mesh st_helens.tif --max-error 2 --z-scale 1.5 --effort best -o print.stl\n";
+/* clang-format on */
 
 enum { OPTION_MAX_ERROR = FIRST_OWN_OPTION, OPTION_EFFORT, OPTION_GRID, OPTION_JSON };
 
@@ -29,6 +32,7 @@ typedef struct mesh_command {
     dem_arguments input;
     kerf_dem_mesh_options options;
     const char *output;
+    kerf_mesh_format format;
     bool json;
 } mesh_command;
 
@@ -36,12 +40,13 @@ static mesh_command read_command(char **words, kerf_host *host)
 {
     static const option options[] = {
         {'o', "output", true},
-        {'j', "jobs", true},
+        {'j', "threads", true},
         {OPTION_MAX_ERROR, "max-error", true},
         {OPTION_EFFORT, "effort", true},
         {OPTION_GRID, "grid", false},
         {OPTION_JSON, "json", false},
         DEM_OPTIONS,
+        CELL_SIZE_OPTION,
         {0},
     };
     static const char *const efforts[] = {"normal", "best", NULL};
@@ -52,20 +57,18 @@ static mesh_command read_command(char **words, kerf_host *host)
         case 'o': command.output = line.value; break;
         case 'j': host->thread_count = argument_threads(&line); break;
         case OPTION_MAX_ERROR: command.options.max_error = argument_positive(&line, true); break;
-        case OPTION_EFFORT: command.options.best_effort = argument_choice(&line, efforts); break;
+        case OPTION_EFFORT: command.options.effort = argument_choice(&line, efforts); break;
         case OPTION_GRID: command.options.grid = true; break;
         case OPTION_JSON: command.json = true; break;
         default: dem_arguments_take(&command.input, &line, id);
         }
     }
-    if (command.input.path_count == 0)
-        usage_error(&line, "name an elevation file");
-    if (command.options.max_error < 0)
-        usage_error(&line, "give the greatest error with --max-error");
-    if (!command.output || kerf_mesh_format_of(command.output) == KERF_MESH_UNKNOWN)
-        usage_error(&line, "give -o a file that ends in .glb, .obj or .stl");
+    arguments_require(&line, command.input.path_count, "input file");
+    arguments_require(&line, command.options.max_error >= 0, "--max-error");
+    arguments_require(&line, command.output, "output");
+    command.format = mesh_output_format(&line, command.output, true);
     dem_arguments_protect(&command.input, &line, command.output);
-    command.options.solid = kerf_mesh_format_of(command.output) == KERF_MESH_STL;
+    command.options.solid = command.format == KERF_MESH_STL;
     return command;
 }
 
@@ -78,12 +81,13 @@ static void put_summary(buffer *out, const mesh_command *command, const kerf_mes
                       mesh->triangle_count, mesh->vertex_count, reached);
         return;
     }
-    buffer_printf(out,
-                  "{\"triangles\":%" PRIu32 ",\"vertices\":%" PRIu32 ",\"holes\":%" PRIu64
-                  ",\"filled_samples\":%" PRIu64 ",\"max_error\":",
-                  mesh->triangle_count, mesh->vertex_count, holes.count, holes.samples);
-    text_put_json_number(out, reached);
-    buffer_text(out, "}\n");
+    json_open_object(out, NULL);
+    json_unsigned(out, "triangles", mesh->triangle_count);
+    json_unsigned(out, "vertices", mesh->vertex_count);
+    json_number(out, "max_error", reached);
+    json_unsigned(out, "holes", holes.count);
+    json_unsigned(out, "filled_samples", holes.samples);
+    json_close_document(out);
 }
 
 int run_mesh(char **words)
@@ -100,10 +104,11 @@ int run_mesh(char **words)
     double reached = 0;
     buffer summary = {.host = host};
     kerf_status status = dem_arguments_open(&command.input, host, &dem, &error);
+    console_cancel_on_interrupt();
     if (status == KERF_OK)
         status = kerf_dem_mesh(host, dem, &command.options, &mesh, &reached, &error);
     if (status == KERF_OK)
-        status = mesh_save(host, &mesh, command.output, &error);
+        status = mesh_save(host, &mesh, command.format, command.output, &error);
     if (status == KERF_OK)
         put_summary(&summary, &command, &mesh, reached, kerf_dem_filled_holes(dem));
     kerf_mesh_free(host, &mesh);

@@ -2,11 +2,20 @@
 
 #include "base/file.h"
 
-kerf_status mesh_save(const kerf_host *host, const kerf_mesh *mesh, const char *path,
-                      kerf_error *error)
+kerf_mesh_format mesh_output_format(const arguments *line, const char *path, bool may_be_stl)
+{
+    const char *const endings[] = {[KERF_MESH_GLB] = ".glb",
+                                   [KERF_MESH_OBJ] = ".obj",
+                                   [KERF_MESH_STL] = may_be_stl ? ".stl" : NULL,
+                                   NULL};
+    return (kerf_mesh_format)arguments_output_ending(line, path, endings);
+}
+
+kerf_status mesh_save(const kerf_host *host, const kerf_mesh *mesh, kerf_mesh_format format,
+                      const char *path, kerf_error *error)
 {
     kerf_bytes bytes;
-    TRY(kerf_mesh_write(host, mesh, kerf_mesh_format_of(path), &bytes, error));
+    TRY(kerf_mesh_write(host, mesh, format, &bytes, error));
     kerf_status status = file_save(host, path, bytes.data, bytes.size, error);
     kerf_bytes_free(host, &bytes);
     return status;

@@ -1,10 +1,15 @@
-/* Saving a mesh in the format that its path names. */
+/* A mesh file that the command line names. */
 #ifndef KERF_CLI_TERRAIN_MESH_OUTPUT_H
 #define KERF_CLI_TERRAIN_MESH_OUTPUT_H
 
+#include "common/arguments.h"
+
 #include <kerf/mesh.h>
 
-kerf_status mesh_save(const kerf_host *host, const kerf_mesh *mesh, const char *path,
-                      kerf_error *error);
+/* The format that the path's extension names. Exits if there is none. */
+kerf_mesh_format mesh_output_format(const arguments *line, const char *path, bool may_be_stl);
+
+kerf_status mesh_save(const kerf_host *host, const kerf_mesh *mesh, kerf_mesh_format format,
+                      const char *path, kerf_error *error);
 
 #endif

@@ -1,5 +1,4 @@
-#include "base/file.h"
-#include "base/text.h"
+#include "base/json.h"
 #include "commands.h"
 #include "common/console.h"
 #include "common/point_argument.h"
@@ -10,19 +9,19 @@
 #include <inttypes.h>
 
 static const char HELP[] =
-    "Lists the chunks to draw for a camera, front to back.\n"
-    "\n"
     "usage: kerf terrain select STORE --eye X,Y,Z --at X,Y,Z [OPTIONS]\n"
+    "\n"
+    "Lists the chunks to draw for a camera, front to back.\n"
     "\n"
     "The picture is 1920 by 1080 pixels, and 60 degrees high.\n"
     "\n"
-    "  --eye X,Y,Z        metres from the middle of a flat terrain, or a planet's centre\n"
-    "  --at X,Y,Z         the point in the middle of the picture\n"
-    "  --pixels P         the greatest error on the screen (default: 2)\n"
-    "  --no-cull          keep what is out of the picture or beyond the horizon\n"
-    "  -o, --output FILE  write the chunks as one stitched mesh, .glb or .obj\n"
-    "  --morph            write them part way through their morphs, as a viewer draws them\n"
-    "  --json             print the list as JSON\n"
+    "  --eye X,Y,Z                metres from the middle of a flat terrain, or a planet's centre\n"
+    "  --at X,Y,Z                 the point in the middle of the picture\n"
+    "  --pixels P                 the greatest error on the screen (default: 2)\n"
+    "  --no-cull                  keep what is out of the picture or beyond the horizon\n"
+    "  -o, --output OUT.glb|.obj  write the chunks as one stitched mesh\n"
+    "  --morph                    write them part way through their morphs, as a viewer would\n"
+    "  --json                     print the list as JSON\n"
     "\n"
     "examples:\n"
     "  kerf terrain select helens.kerf --eye 0,9000,3000 --at 0,0,1800\n"
@@ -39,6 +38,7 @@ enum {
 
 typedef struct select_command {
     const char *store, *output;
+    kerf_mesh_format format;
     kerf_terrain_camera camera;
     bool morph, json;
 } select_command;
@@ -69,43 +69,39 @@ static select_command read_command(char **words)
         default: argument_sole_operand(&line, &command.store);
         }
     }
-    if (!command.store)
-        usage_error(&line, "name a store");
-    if (isnan(command.camera.eye.x + command.camera.at.x))
-        usage_error(&line, "give the camera with --eye X,Y,Z and --at X,Y,Z");
-    kerf_mesh_format format = command.output ? kerf_mesh_format_of(command.output) : KERF_MESH_OBJ;
-    if (format != KERF_MESH_GLB && format != KERF_MESH_OBJ)
-        usage_error(&line, "give -o a file that ends in .glb or .obj");
-    if (command.output && file_is_same(command.store, command.output))
-        usage_error(&line, "the output would replace an input; give -o another name");
+    arguments_require(&line, command.store, "input file");
+    arguments_require(&line, !isnan(command.camera.eye.x), "--eye");
+    arguments_require(&line, !isnan(command.camera.at.x), "--at");
+    if (command.output)
+        command.format = mesh_output_format(&line, command.output, false);
+    arguments_protect_input(&line, command.output, command.store);
     return command;
 }
 
 static void put_json(buffer *out, const kerf_terrain *terrain, const kerf_selection *list,
                      const uint32_t *counts, uint64_t total)
 {
-    buffer_printf(out, "{\"triangles\":%" PRIu64 ",\"chunks\":[", total);
+    json_open_object(out, NULL);
+    json_unsigned(out, "triangles", total);
+    json_open_array(out, "chunks");
     for (uint32_t i = 0; i < list->count; i++) {
         const kerf_selected *chunk = &list->chunks[i];
         const kerf_terrain_node *node = kerf_terrain_node_at(terrain, chunk->node);
-        const struct {
-            const char *name;
-            double value;
-        } numbers[] = {{"pixels", chunk->pixels},
-                       {"distance", chunk->distance},
-                       {"error", node->bound},
-                       {"morph", chunk->morph_weights[KERF_SIDE_NONE]}};
-        buffer_printf(out,
-                      "%s\n{\"tier\":%" PRIu32 ",\"x\":%" PRIu32 ",\"y\":%" PRIu32
-                      ",\"triangles\":%" PRIu32,
-                      i ? "," : "", node->tier, node->x, node->y, counts[i]);
-        for (size_t k = 0; k < COUNT_OF(numbers); k++) {
-            buffer_printf(out, ",\"%s\":", numbers[k].name);
-            text_put_json_number(out, numbers[k].value);
-        }
-        buffer_printf(out, ",\"leaf\":%s}", node->first_child ? "false" : "true");
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_unsigned(out, "tier", node->tier);
+        json_unsigned(out, "x", node->x);
+        json_unsigned(out, "y", node->y);
+        json_unsigned(out, "triangles", counts[i]);
+        json_number(out, "pixels", chunk->pixels);
+        json_number(out, "distance", chunk->distance);
+        json_number(out, "error_bound", node->bound);
+        json_number(out, "morph", chunk->morph_weights[KERF_SIDE_NONE]);
+        json_bool(out, "is_leaf", !node->first_child);
+        json_close_object(out);
     }
-    buffer_text(out, "]}\n");
+    json_close_array(out);
+    json_close_document(out);
 }
 
 static void put_table(buffer *out, const kerf_terrain *terrain, const kerf_selection *list,
@@ -129,10 +125,10 @@ static kerf_status deliver(const kerf_host *host, const select_command *command,
     if (!counts)
         return FAIL_NO_MEMORY(error);
     kerf_mesh mesh = {0};
-    kerf_status status =
-        kerf_selection_mesh(list, command->morph, command->output ? &mesh : NULL, counts, error);
+    kerf_status status = kerf_selection_mesh(host, list, command->morph,
+                                             command->output ? &mesh : NULL, counts, error);
     if (status == KERF_OK && command->output)
-        status = mesh_save(host, &mesh, command->output, error);
+        status = mesh_save(host, &mesh, command->format, command->output, error);
     uint64_t total = 0;
     for (uint32_t i = 0; status == KERF_OK && i < list->count; i++)
         total += counts[i];

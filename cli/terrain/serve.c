@@ -11,14 +11,15 @@
 #include <unistd.h>
 
 static const char HELP[] =
-    "Serves a folder of tiles to this machine alone, with a page that shows them on a globe.\n"
+    "usage: kerf terrain serve DIR [OPTIONS]\n"
     "\n"
-    "usage: kerf terrain serve DIR [--port P]\n"
+    "Serves a folder of tiles to this machine alone, with a page that shows them on a globe.\n"
     "\n"
     "  -p, --port P   the port on 127.0.0.1; 0 takes any that is free (default: 8000)\n"
     "\n"
-    "example:\n"
-    "  kerf terrain tiles N42E001.hgt.gz -o andorra && kerf terrain serve andorra\n";
+    "examples:\n"
+    "  kerf terrain tiles N42E001.hgt.gz -o andorra\n"
+    "  kerf terrain serve andorra\n";
 
 enum { DEFAULT_PORT = 8000, CESIUM_PATH_SIZE = PATH_MAX + 64 };
 
@@ -47,8 +48,7 @@ static const char *read_command(char **words, kerf_tile_server_options *server)
         else
             argument_sole_operand(&line, &folder);
     }
-    if (!folder)
-        usage_error(&line, "name a folder of tiles");
+    arguments_require(&line, folder, "folder");
     return folder;
 }
 
@@ -75,7 +75,8 @@ int run_serve(char **words)
         return console_fail(&terminal, &error);
     if (!options.cesium_folder)
         host_report(&terminal.host, KERF_WARNING,
-                    "the page needs CesiumJS, which is not installed: run 'make packages all'");
+                    "the page needs CesiumJS, which is not installed; run 'make parts' in kerf's "
+                    "source, and install again");
     buffer line = {.host = &terminal.host};
     buffer_printf(&line, "Serving at http://127.0.0.1:%u/ until Ctrl-C\n",
                   (unsigned)kerf_tile_server_port(server));

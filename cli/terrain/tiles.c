@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
@@ -8,29 +9,30 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* clang-format off */
 static const char HELP[] =
-    "Cuts elevation data into tiles that CesiumJS streams. Run it again to resume.\n"
-    "\n"
     "usage: kerf terrain tiles DEM... -o DIR [OPTIONS]\n"
     "\n"
-    "  -o, --output DIR   the folder; any static web host can serve it\n"
-    "  --format NAME      quantized-mesh (default) or 3d-tiles\n"
-    "  --max-zoom Z       the deepest level, up to 24 (default: from the data's cell size)\n"
-    "  --geoid GRID       add this grid's heights, to go from sea level to the ellipsoid\n"
-    "  --gzip             compress the tiles; the host must then send Content-Encoding: gzip\n"
-    "  --shard I/N        do share I, from 1, of N; shards may run at once into one folder\n"
-    "  --overwrite        first remove any tiles that the folder holds\n"
-    "  --nodata VALUE     a stored value that means a void, besides the file's own\n"
-    "  --fill HEIGHT      the height where there is no data (default: 0, or nothing at all\n"
-    "                     in 3D Tiles). Holes inside the data are always filled\n"
-    "  --z-scale FACTOR   multiply the heights\n"
-    "  -j, --jobs N       threads; the tiles are the same (default: one a core)\n"
-    "  --json             print the counts as JSON\n"
+    "Cuts elevation data into tiles that CesiumJS streams. Run it again to resume.\n"
+    "\n"
+    "Without --fill, quantized-mesh lies at height 0 beyond the data, and 3D Tiles end with it.\n"
+    "\n"
+    "  -o, --output DIR    the folder to write; any static web host can serve it\n"
+    "  --format NAME       quantized-mesh or 3d-tiles (default: quantized-mesh)\n"
+    "  --max-zoom Z        the deepest level, up to 24 (default: from the data's cell size)\n"
+    "  --geoid GRID        add this grid's heights, to go from sea level to the ellipsoid\n"
+    "  --gzip              compress the tiles; the host must then send Content-Encoding: gzip\n"
+    "  --shard I/N         do share I, from 1, of N; shards may run at once into one folder\n"
+    "  --overwrite         first remove any tiles that the folder holds; not with shards\n"
+    DEM_OPTIONS_HELP
+    "  -j, --threads N     never changes the tiles (default: one a core)\n"
+    "  --json              print the counts as JSON\n"
     "\n"
     "examples:\n"
     "  kerf terrain tiles srtm/*.hgt -o tiles --geoid /usr/share/proj/egm96_15.gtx\n"
     "  kerf terrain tiles lidar.tif -o tileset --format 3d-tiles\n"
-    "  kerf terrain tiles world/*.tif -o /shared/tiles --shard 17/200\n";
+    "  kerf terrain tiles world/*.tif -o world-tiles --shard 17/200\n";
+/* clang-format on */
 
 enum {
     OPTION_FORMAT = FIRST_OWN_OPTION,
@@ -64,7 +66,7 @@ static tiles_command read_command(char **words, kerf_host *host)
 {
     static const option options[] = {
         {'o', "output", true},
-        {'j', "jobs", true},
+        {'j', "threads", true},
         {OPTION_FORMAT, "format", true},
         {OPTION_MAX_ZOOM, "max-zoom", true},
         {OPTION_GEOID, "geoid", true},
@@ -95,22 +97,22 @@ static tiles_command read_command(char **words, kerf_host *host)
         default: dem_arguments_take(&command.input, &line, id);
         }
     }
-    if (command.input.path_count == 0)
-        usage_error(&line, "name an elevation file");
-    if (!command.output)
-        usage_error(&line, "give -o a folder for the tiles");
-    command.input.options.refuse_mixed_units = true;
+    arguments_require(&line, command.input.path_count, "input file");
+    arguments_require(&line, command.output, "output");
     return command;
 }
 
 static void put_summary(buffer *out, const tiles_command *command, kerf_tiles_summary done)
 {
     if (command->json) {
-        buffer_printf(out,
-                      "{\"tiles\":%" PRIu64 ",\"written\":%" PRIu64 ",\"kept\":%" PRIu64
-                      ",\"bytes\":%" PRIu64 ",\"min_zoom\":%" PRIu32 ",\"max_zoom\":%" PRIu32 "}\n",
-                      done.job_tiles, done.written, done.kept, done.bytes, done.min_zoom,
-                      done.max_zoom);
+        json_open_object(out, NULL);
+        json_unsigned(out, "tiles", done.job_tiles);
+        json_unsigned(out, "written", done.written);
+        json_unsigned(out, "kept", done.kept);
+        json_unsigned(out, "bytes", done.bytes);
+        json_unsigned(out, "min_zoom", done.min_zoom);
+        json_unsigned(out, "max_zoom", done.max_zoom);
+        json_close_document(out);
         return;
     }
     text_put_printable(out, command->output);
@@ -132,13 +134,13 @@ int run_tiles(char **words)
 
     kerf_error error;
     kerf_dem *dem;
-    kerf_tiles_summary done;
+    kerf_tiles_summary done = {sizeof done};
     kerf_status status = dem_arguments_open(&command.input, host, &dem, &error);
     if (status == KERF_OK && command.geoid)
         status = kerf_dem_open(host, &command.geoid, 1, NULL, &command.options.geoid, &error);
     console_cancel_on_interrupt();
     if (status == KERF_OK)
-        status = kerf_tiles_write(host, dem, command.output, &command.options, &done, &error);
+        status = kerf_tiles_write(host, dem, &command.options, command.output, &done, &error);
     kerf_dem_close(command.options.geoid);
     kerf_dem_close(dem);
     if (status == KERF_ERROR_CANCELLED)

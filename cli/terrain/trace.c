@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/json.h"
 #include "commands.h"
 #include "common/console.h"
 #include "common/point_argument.h"
@@ -8,10 +8,10 @@
 #include <inttypes.h>
 
 static const char HELP[] =
+    "usage: kerf terrain trace STORE --player X,Y,Z [OPTIONS]\n"
+    "\n"
     "Finds the player's leaf: at each tier, four distance checks, then into the child whose\n"
     "centre is nearest.\n"
-    "\n"
-    "usage: kerf terrain trace STORE --player X,Y,Z [--exact] [--json]\n"
     "\n"
     "  --player X,Y,Z   metres from the middle of a flat terrain, or a planet's centre\n"
     "  --exact          find the leaf whose centre is nearest, which the descent can miss\n"
@@ -50,10 +50,8 @@ static trace_command read_command(char **words)
         default: argument_sole_operand(&line, &command.store);
         }
     }
-    if (!command.store)
-        usage_error(&line, "name a store");
-    if (!command.has_player)
-        usage_error(&line, "give the player's position with --player X,Y,Z");
+    arguments_require(&line, command.store, "input file");
+    arguments_require(&line, command.has_player, "--player");
     return command;
 }
 
@@ -76,13 +74,15 @@ static void put_json(buffer *out, const kerf_terrain *terrain, const kerf_terrai
 {
     const kerf_terrain_node *leaf = kerf_terrain_node_at(terrain, path->nodes[path->count - 1]);
     double center[] = {leaf->center.x, leaf->center.y, leaf->center.z};
-    buffer_printf(out, "{\"leaf\":{\"tier\":%" PRIu32 ",\"x\":%" PRIu32 ",\"y\":%" PRIu32,
-                  leaf->tier, leaf->x, leaf->y);
-    for (int k = 0; k < 3; k++) {
-        buffer_text(out, k ? "," : ",\"center\":[");
-        text_put_json_number(out, center[k]);
-    }
-    buffer_printf(out, "]},\"checks\":%" PRIu64 "}\n", path->checks);
+    json_open_object(out, NULL);
+    json_open_object(out, "leaf");
+    json_unsigned(out, "tier", leaf->tier);
+    json_unsigned(out, "x", leaf->x);
+    json_unsigned(out, "y", leaf->y);
+    json_numbers(out, "center", center, COUNT_OF(center));
+    json_close_object(out);
+    json_unsigned(out, "checks", path->checks);
+    json_close_document(out);
 }
 
 int run_trace(char **words)

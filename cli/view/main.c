@@ -8,43 +8,53 @@
 
 #include <stdlib.h>
 
+/* clang-format off */
 static const char HELP[] =
-    "Draws a terrain store, a scene (NIFF, glTF, OBJ, FBX and more) or a Doom map,\n"
-    "in a window or as a picture.\n"
-    "\n"
     "usage: kerf view FILE [OPTIONS]\n"
     "\n"
-    "  --shot OUT.png    draw one picture and stop; it needs no display\n"
-    "  --size WxH        in pixels (default: 1280x720)\n"
-    "  --eye X,Y,Z       where to look from (default: where the whole is in sight)\n"
-    "  --at X,Y,Z        the point in the middle of the picture\n"
-    "  --wireframe       draw the triangles' edges\n"
+    "Draws a terrain store, a scene (NIFF, glTF, OBJ, FBX and more) or a Doom map, in a window or\n"
+    "as a picture.\n"
+    "\n"
+    "  --shot OUT.png         draw one picture and stop; it needs no display\n"
+    "  --size WxH             in pixels, up to 8192 a side (default: 1280x720)\n"
+    "  --eye X,Y,Z            where to look from (default: where the whole is in sight)\n"
+    "  --at X,Y,Z             the point in the middle of the picture\n"
+    "  --wireframe            draw the triangles' edges\n"
     "\n"
     "for a terrain:\n"
-    "  --pixels P        the greatest error on the screen (default: 2)\n"
-    "  --tiers           colour the chunks by tier\n"
-    "\n"
-    "  W A S D   fly          drag, arrows   look round    F      wireframe\n"
-    "  Q E       sink, climb  right drag     slide         T      tiers\n"
-    "  Shift     faster       wheel          move in, out  M      morphing\n"
-    "  + -       detail       R              start again   Space  freeze the selection\n"
+    "  --pixels P             the greatest error on the screen (default: 2)\n"
+    "  --show-tiers           colour the chunks by tier\n"
     "\n"
     "for a scene or a map:\n"
-    "      --time SECONDS         the moment of the animation (default: 0)\n"
-    "      --colls                outline the Colls\n"
-    "      --whole                take in the whole, though the scene has a "
-    "camera\n" SCENE_FILE_HELP "\n"
-    "  drag, arrows   circle       W A S D Q E   move          Space  pause        C  Colls\n"
-    "  right drag     slide        V             next camera   , .    one frame    F  wireframe\n"
-    "  wheel          zoom         R             start again\n"
+    "  --time SECONDS         the moment of the animation (default: 0)\n"
+    "  --colls                outline the Colls\n"
+    "  --whole                take in the whole, though the scene has a camera\n"
+    SCENE_FILE_HELP
     "\n"
-    "Escape closes the window.\n"
+    "keys over a terrain:\n"
+    "  W A S D, right drag    fly, faster with Shift\n"
+    "  Q E, wheel             sink and climb; move in and out\n"
+    "  drag, arrows           look round\n"
+    "  + -                    more or less detail\n"
+    "  F T M                  wireframe, tiers, morphing\n"
+    "  Space                  freeze the selection\n"
+    "  R, Escape              start again; close\n"
+    "\n"
+    "keys in a scene:\n"
+    "  drag, arrows           circle\n"
+    "  right drag, wheel      slide; zoom\n"
+    "  W A S D Q E            move\n"
+    "  Space , .              pause; one frame back or on\n"
+    "  V                      the next camera\n"
+    "  F C                    wireframe, Colls\n"
+    "  R, Escape              start again; close\n"
     "\n"
     "examples:\n"
     "  kerf view robot.niff --colls\n"
     "  kerf view freedoom2.wad --map MAP01 --shot start.png\n"
     "  kerf view earth.kerf\n"
     "  kerf view helens.kerf --eye 0,9000,3500 --at 0,0,1800 --shot crater.png\n";
+/* clang-format on */
 
 enum {
     OPTION_SHOT = FIRST_LONG_OPTION,
@@ -53,7 +63,7 @@ enum {
     OPTION_AT,
     OPTION_WIREFRAME,
     OPTION_PIXELS,
-    OPTION_TIERS,
+    OPTION_SHOW_TIERS,
     OPTION_TIME,
     OPTION_COLLS,
     OPTION_WHOLE,
@@ -87,7 +97,7 @@ static view_command read_command(char **words)
         {OPTION_AT, "at", true},
         {OPTION_WIREFRAME, "wireframe", false},
         {OPTION_PIXELS, "pixels", true},
-        {OPTION_TIERS, "tiers", false},
+        {OPTION_SHOW_TIERS, "show-tiers", false},
         {OPTION_TIME, "time", true},
         {OPTION_COLLS, "colls", false},
         {OPTION_WHOLE, "whole", false},
@@ -105,7 +115,7 @@ static view_command read_command(char **words)
         case OPTION_AT: options->at = argument_point(&line); break;
         case OPTION_WIREFRAME: options->wireframe = true; break;
         case OPTION_PIXELS: options->pixels = argument_positive(&line, false); break;
-        case OPTION_TIERS: options->tier_colors = true; break;
+        case OPTION_SHOW_TIERS: options->show_tiers = true; break;
         case OPTION_TIME: options->seconds = argument_positive(&line, true); break;
         case OPTION_COLLS: options->colls = true; break;
         case OPTION_WHOLE: options->whole = true; break;
@@ -115,10 +125,11 @@ static view_command read_command(char **words)
         options->has_eye |= id == OPTION_EYE;
         options->has_at |= id == OPTION_AT;
     }
-    if (!command.input)
-        usage_error(&line, "name a file to view");
-    if (command.shot && !text_ends_with_caseless(command.shot, ".png"))
-        usage_error(&line, "give --shot a file that ends in .png");
+    arguments_require(&line, command.input, "input file");
+    if (command.shot)
+        arguments_output_ending(&line, command.shot, (const char *const[]){".png", NULL});
+    arguments_protect_input(&line, command.shot, command.input);
+    arguments_protect_input(&line, command.shot, command.loading.iwad);
     options->title = command.input;
     return command;
 }
@@ -166,7 +177,7 @@ static kerf_status view(console *terminal, const view_command *command, kerf_byt
     kerf_status status = view_scene(terminal, command, png, error);
     if (status == KERF_ERROR_BAD_INPUT && is_named_as_elevation(command->input))
         return FAIL(error, status,
-                    "it is nothing that kerf can view. For elevation data, make a store with 'kerf "
+                    "it is nothing that kerf can view; for elevation data, make a store with 'kerf "
                     "terrain build'");
     return status;
 }

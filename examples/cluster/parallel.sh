@@ -11,4 +11,4 @@ shards=${1:?usage: parallel.sh SHARDS DEM... -o DIR [OPTIONS]}
 shift
 
 seq -f "%.0f/$shards" "$shards" |
-    parallel --quote --retries 3 kerf terrain tiles "$@" --jobs 1 --shard {}
+    parallel --quote --retries 3 kerf terrain tiles "$@" --threads 1 --shard {}

@@ -13,7 +13,7 @@
 set -uo pipefail
 
 shard=$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
-kerf terrain tiles "$@" --shard "$shard" --jobs "${SLURM_CPUS_PER_TASK:-1}"
+kerf terrain tiles "$@" --shard "$shard" --threads "${SLURM_CPUS_PER_TASK:-1}"
 status=$?
 
 # Status 2 is a wrong command line, which would only fail again.

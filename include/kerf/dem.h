@@ -13,10 +13,10 @@ extern "C" {
  *  time, in bounded memory, and threads may share it. */
 typedef struct kerf_dem kerf_dem;
 
+/** How the files are read. */
 typedef struct kerf_dem_options {
     size_t struct_size;
     bool has_nodata, has_fill;
-    bool refuse_mixed_units; /**< Fail, where files in feet and in metres would be converted. */
     bool assume_globe; /**< A file with no georeference runs from 180 W and from pole to pole. */
     double nodata;     /**< With has_nodata: one more stored value that means a void. */
     double fill;       /**< With has_fill: the height wherever there is no data and no hole. */
@@ -24,15 +24,20 @@ typedef struct kerf_dem_options {
     double cell_size;  /**< Metres between samples, for files with no projection. Default: 1. */
 } kerf_dem_options;
 
-/** `options` may be NULL. Fails with KERF_ERROR_IO or _BAD_INPUT, naming the file, if one holds no
- *  heights or all hold only voids. Unless GDAL_CACHEMAX is set, this limits GDAL's cache, which
- *  the whole process shares, to 256 MB. GDAL's own memory does not come from `host`. */
+/** Opens one or more files. `options` may be NULL. On KERF_OK pass *dem to kerf_dem_close();
+ *  otherwise it is NULL. Fails with KERF_ERROR_IO or _BAD_INPUT, naming the file, if one holds no
+ *  heights or all hold only voids, and with _LIMIT past 524,288 files or 2^28 samples a side.
+ *
+ *  GDAL's memory does not come from `host`. Unless GDAL_CACHEMAX is set, this limits GDAL's cache,
+ *  which the whole process shares, to 256 MB. */
 KERF_API kerf_status kerf_dem_open(const kerf_host *host, const char *const *paths,
                                    size_t path_count, const kerf_dem_options *options,
                                    kerf_dem **dem, kerf_error *error);
-/** Accepts NULL. */
+
+/** Closes the files. Accepts NULL. */
 KERF_API void kerf_dem_close(kerf_dem *dem);
 
+/** A number of holes, and of the void samples in them. It never gains fields. */
 typedef struct kerf_dem_holes {
     uint64_t count, samples;
 } kerf_dem_holes;
@@ -40,16 +45,24 @@ typedef struct kerf_dem_holes {
 /** The holes filled so far. A hole is found when the data around it is first read. */
 KERF_API kerf_dem_holes kerf_dem_filled_holes(kerf_dem *dem);
 
+/** How hard the mesher tries. */
+typedef enum kerf_mesh_effort {
+    KERF_MESH_EFFORT_NORMAL = 0, /**< Adds vertices until the error is met. */
+    KERF_MESH_EFFORT_BEST,       /**< Then removes all that it can, in several times the time. */
+} kerf_mesh_effort;
+
+/** What kerf_dem_mesh() makes. */
 typedef struct kerf_dem_mesh_options {
     size_t struct_size;
-    double max_error; /**< The greatest vertical distance from any sample. Default: none at all. */
-    bool best_effort; /**< Take several times as long, for fewer triangles. */
+    kerf_mesh_effort effort;
     bool grid;        /**< x and y are the column and row, not metres from the middle. */
     bool solid;       /**< Close the mesh with walls and a floor. */
+    double max_error; /**< The greatest vertical distance from any sample. Default: 0. */
 } kerf_dem_mesh_options;
 
-/** Makes one mesh of all the data; the same at any thread count. `reached_error`, which may be
- *  NULL, gets its greatest error. On KERF_OK, pass `mesh` to kerf_mesh_free(). */
+/** Makes one mesh of all the data: the same at every thread count. `options` may be NULL, and so
+ *  may `reached_error`, which gets the mesh's greatest error. On KERF_OK, pass `mesh` to
+ *  kerf_mesh_free(). Fails with KERF_ERROR_LIMIT for more than 2^34 cells. */
 KERF_API kerf_status kerf_dem_mesh(const kerf_host *host, kerf_dem *dem,
                                    const kerf_dem_mesh_options *options, kerf_mesh *mesh,
                                    double *reached_error, kerf_error *error);

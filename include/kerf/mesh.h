@@ -8,11 +8,12 @@
 extern "C" {
 #endif
 
+/** A point or a direction. It never gains fields. */
 typedef struct kerf_vec3 {
     double x, y, z;
 } kerf_vec3;
 
-/** Indexed triangles with z up, counter-clockwise as seen from outside. */
+/** Indexed triangles with z up, counter-clockwise as seen from outside. It never gains fields. */
 typedef struct kerf_mesh {
     kerf_vec3 *positions;
     kerf_vec3 *normals; /**< One of unit length a vertex, or NULL. */
@@ -23,18 +24,16 @@ typedef struct kerf_mesh {
     kerf_vec3 origin;
 } kerf_mesh;
 
+/** The files that a mesh can become. */
 typedef enum kerf_mesh_format {
-    KERF_MESH_UNKNOWN,
-    KERF_MESH_GLB, /**< Binary glTF 2.0, turned to y up. */
-    KERF_MESH_OBJ, /**< Twelve significant digits. */
-    KERF_MESH_STL, /**< Binary. */
+    KERF_MESH_GLB = 0, /**< Binary glTF 2.0, turned to y up. */
+    KERF_MESH_OBJ,     /**< Twelve significant digits. */
+    KERF_MESH_STL,     /**< Binary. */
 } kerf_mesh_format;
 
-/** The format that a path's extension names, in either case. */
-KERF_API kerf_mesh_format kerf_mesh_format_of(const char *path);
-
-/** On KERF_OK, pass `result` to kerf_bytes_free(). Fails with KERF_ERROR_ARGUMENT for an index out
- *  of range or a position that is not finite, and with _LIMIT for a glb past 4 GB. */
+/** Makes a file of `mesh`. On KERF_OK, pass `result` to kerf_bytes_free(). Fails with
+ *  KERF_ERROR_ARGUMENT for an index out of range or a position that is not finite, and with _LIMIT
+ *  for a glb past 4 GB, or a glb or STL with a position that no float holds. */
 KERF_API kerf_status kerf_mesh_write(const kerf_host *host, const kerf_mesh *mesh,
                                      kerf_mesh_format format, kerf_bytes *result,
                                      kerf_error *error);

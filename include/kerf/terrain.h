@@ -12,8 +12,10 @@
 extern "C" {
 #endif
 
-#define KERF_TERRAIN_MAX_TIERS 24
+/** The most tiers that a tree has. */
+enum { KERF_TERRAIN_MAX_TIERS = 24 };
 
+/** What kerf_terrain_build() makes. */
 typedef struct kerf_terrain_options {
     size_t struct_size;
     bool sphere;         /**< A planet of the data's radius; with no data, the unit sphere. */
@@ -22,9 +24,9 @@ typedef struct kerf_terrain_options {
     double max_error;    /**< What the leaves are meshed to, in metres. */
 } kerf_terrain_options;
 
-/** Writes a store to `path`: the same bytes at any thread count. `dem` may be NULL for a sphere.
- *  On any failure, or if the process dies, whatever was at `path` stays. Fails with
- *  KERF_ERROR_LIMIT for a tree of more than 1.5 million nodes. */
+/** Writes a store to `path`: the same bytes at every thread count. `options` may be NULL, and so
+ *  may `dem` for a sphere. On any failure, or if the process dies, whatever was at `path` stays.
+ *  Fails with KERF_ERROR_LIMIT for a tree of more than 1.5 million nodes. */
 KERF_API kerf_status kerf_terrain_build(const kerf_host *host, kerf_dem *dem,
                                         const kerf_terrain_options *options, const char *path,
                                         kerf_error *error);
@@ -35,41 +37,48 @@ typedef struct kerf_terrain kerf_terrain;
 /** Whether a file that starts with these bytes is meant as a store. Eight are enough. */
 KERF_API bool kerf_terrain_is_store(const void *start, size_t size);
 
-/** Reads and checks the tree, but no chunk. Fails with KERF_ERROR_IO or _BAD_INPUT. */
+/** Reads and checks the tree, but no chunk. On KERF_OK pass *terrain to kerf_terrain_close();
+ *  otherwise it is NULL. Fails with KERF_ERROR_IO, or with _BAD_INPUT for a store that is damaged
+ *  or of a later version. */
 KERF_API kerf_status kerf_terrain_open(const kerf_host *host, const char *path,
                                        kerf_terrain **terrain, kerf_error *error);
-/** Accepts NULL. */
+
+/** Closes a store, whose chunks and selections must have been freed. Accepts NULL. */
 KERF_API void kerf_terrain_close(kerf_terrain *terrain);
 
+/** A store as a whole. It may gain fields. */
 typedef struct kerf_terrain_info {
-    double radius; /**< Zero for a plane. */
-    double lowest, highest;
+    double radius;          /**< Zero for a plane. */
+    double lowest, highest; /**< The heights between which the leaves' triangles lie. */
     uint32_t node_count, tier_count;
     uint32_t tier_node_counts[KERF_TERRAIN_MAX_TIERS];
 } kerf_terrain_info;
 
+/** A store's shape and size. The result lasts as long as the store is open. */
+KERF_API const kerf_terrain_info *kerf_terrain_describe(const kerf_terrain *terrain);
+
+/** One square of the quadtree. Node 0 is the root, and the tiers follow in order. It may gain
+ *  fields. */
 typedef struct kerf_terrain_node {
-    kerf_vec3 min, max; /**< Around its mesh and all below it. */
-    kerf_vec3 center;   /**< Of a leaf's triangles, by area; for a parent, its children's mean. */
+    kerf_vec3 least, most; /**< The box around its mesh and all below it. */
+    kerf_vec3 center; /**< Of a leaf's triangles, by area; for a parent, its children's mean. */
     /** The greatest vertical distance from its mesh to a source sample, or its children's if that
      *  is more. */
     float error;
-    /** What selection goes by: no less than `error` however the node is stitched, nor than its
-     * error between sparse samples, nor than its cell where it cuts off part of the data's outline.
-     */
+    /** What selection goes by: no less than its error however it is stitched, also between sparse
+     *  samples, nor than its cell where it cuts off part of the data's outline. */
     float bound;
     uint32_t tier, x, y; /**< x and y are below 2 to the power of the tier. */
-    uint32_t
-        first_child; /**< Zero for a leaf. Child (x & 1) + 2 (y & 1) is that many further on. */
-    uint32_t triangle_count;
-    bool is_empty; /**< There is no ground here or below, and it counts in no mean. */
+    /** Zero for a leaf. Child (x & 1) + 2 (y & 1) is that many nodes further on. */
+    uint32_t first_child;
+    uint32_t triangle_count; /**< Of its chunk, before stitching. */
+    bool is_empty; /**< There is no ground here or below: it has no box, and counts in no mean. */
 } kerf_terrain_node;
 
-/** Both last as long as the store is open. Node 0 is the root, and the tiers follow in order. */
-KERF_API const kerf_terrain_info *kerf_terrain_describe(const kerf_terrain *terrain);
-/** NULL if there is no such node. */
+/** A node by its number, or NULL past the last. The result lasts as long as the store is open. */
 KERF_API const kerf_terrain_node *kerf_terrain_node_at(const kerf_terrain *terrain, uint32_t node);
 
+/** The side of its chunk that a vertex lies on. A corner goes by its x. */
 typedef enum kerf_chunk_side {
     KERF_SIDE_MIN_X,
     KERF_SIDE_MAX_X,
@@ -78,46 +87,51 @@ typedef enum kerf_chunk_side {
     KERF_SIDE_NONE,
 } kerf_chunk_side;
 
+/** A point of a chunk's grid that is in its mesh. It never gains fields. */
 typedef struct kerf_chunk_vertex {
-    kerf_vec3 position; /**< The same bits in every chunk that has this vertex. */
-    float height;
+    kerf_vec3 position;   /**< The same bits in every chunk that has this vertex. */
+    float height;         /**< Above the plane, or the sphere of the store's radius. */
     float morph;          /**< How far above it the parent's surface is. */
     uint16_t column, row; /**< In the chunk's grid. */
     uint8_t side;         /**< A kerf_chunk_side. */
 } kerf_chunk_vertex;
 
-/** One node's mesh. */
+/** One node's mesh. Read-only, so threads may share it. It may gain fields. */
 typedef struct kerf_chunk {
-    kerf_chunk_vertex *vertices;
-    uint32_t *indices; /**< Three a triangle, counter-clockwise from above. */
+    const kerf_chunk_vertex *vertices;
+    const uint32_t *indices; /**< Three a triangle, counter-clockwise from above. */
     uint32_t node, vertex_count, triangle_count;
-    uint32_t inner_count; /**< The first so many triangles have no edge on a side. */
-    uint32_t columns, rows;
+    uint32_t inner_count;   /**< The first so many triangles have no edge on a side. */
+    uint32_t columns, rows; /**< Of its grid. */
 } kerf_chunk;
 
-/** Reads and checks one chunk. On KERF_OK, pass it to kerf_chunk_free(). */
-KERF_API kerf_status kerf_chunk_read(const kerf_terrain *terrain, uint32_t node, kerf_chunk *chunk,
+/** Reads and checks one node's chunk. On KERF_OK pass *chunk to kerf_chunk_free(); otherwise it is
+ *  NULL. Fails with KERF_ERROR_BAD_INPUT if it is damaged. */
+KERF_API kerf_status kerf_chunk_read(const kerf_terrain *terrain, uint32_t node, kerf_chunk **chunk,
                                      kerf_error *error);
-/** Accepts a zeroed chunk. */
-KERF_API void kerf_chunk_free(const kerf_terrain *terrain, kerf_chunk *chunk);
 
-/** The ground at one point of a chunk's grid, in more detail than its mesh has. */
+/** Frees a chunk. Accepts NULL. */
+KERF_API void kerf_chunk_free(kerf_chunk *chunk);
+
+/** The ground at one point of a chunk's grid, in more detail than its mesh has. It never gains
+ *  fields. */
 typedef struct kerf_relief_sample {
     float height;    /**< NaN where there is no ground. */
     float normal[3]; /**< Of unit length. */
 } kerf_relief_sample;
 
 /** Fills `samples` with the chunk's rows times its columns, row by row, for shading it. */
-KERF_API kerf_status kerf_chunk_relief(const kerf_terrain *terrain, const kerf_chunk *chunk,
-                                       kerf_relief_sample *samples, kerf_error *error);
+KERF_API kerf_status kerf_chunk_relief(const kerf_chunk *chunk, kerf_relief_sample *samples,
+                                       kerf_error *error);
 
 /** The height of the finest ground below or above a point, or NaN if there is none. It reads that
  *  leaf's chunk. */
 KERF_API kerf_status kerf_terrain_height_at(const kerf_terrain *terrain, kerf_vec3 point,
                                             double *height, kerf_error *error);
 
+/** The way down the tree to a leaf. It never gains fields. */
 typedef struct kerf_terrain_path {
-    uint32_t nodes[KERF_TERRAIN_MAX_TIERS]; /**< From the root to a leaf. */
+    uint32_t nodes[KERF_TERRAIN_MAX_TIERS]; /**< From the root on. */
     uint32_t count;
     uint64_t checks; /**< The distances that it took. */
 } kerf_terrain_path;

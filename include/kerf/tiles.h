@@ -8,59 +8,69 @@
 extern "C" {
 #endif
 
+/** The deepest level that tiles have. */
 enum { KERF_TILES_MAX_ZOOM = 24 };
 
+/** The kinds of tile. */
 typedef enum kerf_tiles_format {
-    KERF_TILES_QUANTIZED_MESH, /**< 1.0, with vertex normals and a layer.json. */
-    KERF_TILES_3D_TILES,       /**< 1.1, with glTF content and a tileset.json. */
+    KERF_TILES_QUANTIZED_MESH = 0, /**< 1.0, with vertex normals and a layer.json. */
+    KERF_TILES_3D_TILES,           /**< 1.1, with glTF content and a tileset.json. */
 } kerf_tiles_format;
 
+/** What kerf_tiles_write() makes. */
 typedef struct kerf_tiles_options {
     size_t struct_size;
     kerf_tiles_format format;
     bool has_max_zoom; /**< Otherwise each file gets the deepest zoom that its cells call for. */
     bool gzip;         /**< Compress the tiles, but not the JSON, under the same names. */
     bool overwrite;    /**< First remove the folder's tiles. Not with more than one shard. */
-    uint32_t max_zoom;
+    uint32_t max_zoom; /**< With has_max_zoom: the deepest level. */
     /** Do share `shard`, from 1, of `shard_count`. Default: all the work. */
     uint32_t shard, shard_count;
     kerf_dem *geoid; /**< Sea level's height above the ellipsoid, to be added; or NULL. */
 } kerf_tiles_options;
 
+/** What a call did. Set `struct_size` before it. */
 typedef struct kerf_tiles_summary {
-    uint64_t job_tiles;     /**< In all shards together. */
-    uint64_t written, kept; /**< This shard's: made by this call, and found there already. */
-    uint64_t bytes;         /**< Of those written. */
-    uint32_t min_zoom, max_zoom;
+    size_t struct_size;
+    uint64_t job_tiles;          /**< In all shards together. */
+    uint64_t written, kept;      /**< This shard's: made by this call, and found there already. */
+    uint64_t bytes;              /**< Of those written. */
+    uint32_t min_zoom, max_zoom; /**< Of the whole job. */
 } kerf_tiles_summary;
 
 /** Writes tiles into `folder`, making it if need be, and skips those that the same job has left
  *  there. Files appear whole or not at all, and their bytes depend on neither threads nor shards,
  *  so calls in several processes may share a folder. `options` and `summary` may be NULL.
  *
- *  Fails with KERF_ERROR_BAD_INPUT for data with no georeference or a folder of another job's
- *  tiles, and with _IO for a disk that is too small. GDAL's cache, which the whole process shares,
- *  may be made smaller during the call. */
-KERF_API kerf_status kerf_tiles_write(const kerf_host *host, kerf_dem *dem, const char *folder,
-                                      const kerf_tiles_options *options,
+ *  Fails with KERF_ERROR_BAD_INPUT for data with no georeference, files whose heights differ in
+ *  unit, or a folder of another job's tiles, and with _IO for a disk that is too small. GDAL's
+ *  cache, which the whole process shares, may be made smaller during the call. */
+KERF_API kerf_status kerf_tiles_write(const kerf_host *host, kerf_dem *dem,
+                                      const kerf_tiles_options *options, const char *folder,
                                       kerf_tiles_summary *summary, kerf_error *error);
 
 /** Serves a folder of tiles over HTTP on 127.0.0.1, from threads of its own. */
 typedef struct kerf_tile_server kerf_tile_server;
 
+/** Where a server listens, and what its page uses. */
 typedef struct kerf_tile_server_options {
     size_t struct_size;
     uint16_t port;             /**< Default: any that is free. */
     const char *cesium_folder; /**< Holds Cesium.js, for the page at "/"; or NULL. */
 } kerf_tile_server_options;
 
-/** `options` may be NULL. Fails with KERF_ERROR_BAD_INPUT if the folder holds no tiles, and with
+/** Starts serving. `options` may be NULL. On KERF_OK pass *server to kerf_tile_server_stop();
+ *  otherwise it is NULL. Fails with KERF_ERROR_BAD_INPUT if the folder holds no tiles, and with
  *  _IO if the port is taken. */
 KERF_API kerf_status kerf_tile_server_start(const kerf_host *host, const char *folder,
                                             const kerf_tile_server_options *options,
                                             kerf_tile_server **server, kerf_error *error);
+
+/** The port that the server listens on. */
 KERF_API uint16_t kerf_tile_server_port(const kerf_tile_server *server);
-/** Accepts NULL. */
+
+/** Stops and frees a server. Accepts NULL. */
 KERF_API void kerf_tile_server_stop(kerf_tile_server *server);
 
 #ifdef __cplusplus

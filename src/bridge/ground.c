@@ -73,7 +73,7 @@ kerf_status kerf_scene_from_terrain(const kerf_host *host, const kerf_terrain *t
     TRY(kerf_selection_create(terrain, &selection, error));
     kerf_status status = kerf_selection_update(selection, &view, error);
     if (status == KERF_OK)
-        status = kerf_selection_mesh(selection, false, &ground, NULL, error);
+        status = kerf_selection_mesh(&own_host, selection, false, &ground, NULL, error);
     kerf_selection_free(selection);
     TRY(status);
     model result = {.host = &own_host};

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <spng.h>
 
-enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SAMPLES = 4 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, LARGEST_SIDE = 8192, SAMPLES = 4 };
 
 static kerf_status start_frames(canvas *self, kerf_error *error)
 {
@@ -27,8 +27,11 @@ static kerf_status start_frames(canvas *self, kerf_error *error)
 kerf_status canvas_open(const kerf_host *host, canvas_options options, canvas **result,
                         kerf_error *error)
 {
-    canvas *self = memory_zeroed(host, 1, sizeof *self);
     *result = NULL;
+    if (MAX(options.width, options.height) > LARGEST_SIDE)
+        return FAIL(error, KERF_ERROR_LIMIT, "a picture has at most %d pixels a side",
+                    LARGEST_SIDE);
+    canvas *self = memory_zeroed(host, 1, sizeof *self);
     if (!self)
         return FAIL_NO_MEMORY(error);
     self->host = host;

@@ -44,7 +44,7 @@ kerf_status canvas_open_image(canvas *self, kerf_error *error)
     if (has_egl && try_display(self, first_device()))
         return KERF_OK;
     return FAIL(error, KERF_ERROR_IO,
-                "EGL offers no OpenGL 3.3 to draw with. On Debian, install libegl-mesa0 and "
+                "EGL offers no OpenGL 3.3 to draw with; on Debian, install libegl-mesa0 and "
                 "libgl1-mesa-dri");
 }
 

@@ -1,7 +1,5 @@
 #include "geom/mesh.h"
 
-#include "base/text.h"
-
 #include <float.h>
 #include <inttypes.h>
 
@@ -23,25 +21,6 @@ kerf_status mesh_allocate(const kerf_host *host, uint64_t vertex_count, uint64_t
     return KERF_OK;
 }
 
-kerf_status mesh_add_normals(const kerf_host *host, kerf_mesh *mesh, kerf_error *error)
-{
-    kerf_vec3 *normals = memory_zeroed(host, mesh->vertex_count, sizeof *normals);
-    if (!normals)
-        return FAIL_NO_MEMORY(error);
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->indices + 3 * i;
-        kerf_vec3 cross = triangle_cross(mesh->positions[corners[0]], mesh->positions[corners[1]],
-                                         mesh->positions[corners[2]]);
-        for (int k = 0; k < 3; k++)
-            normals[corners[k]] = v3_add(normals[corners[k]], cross);
-    }
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        normals[i] = v3_length(normals[i]) > 0 ? v3_normalize(normals[i]) : v3(0, 0, 1);
-    memory_free(host, mesh->normals);
-    mesh->normals = normals;
-    return KERF_OK;
-}
-
 void kerf_mesh_free(const kerf_host *given, kerf_mesh *mesh)
 {
     kerf_host host = host_resolve(given);
@@ -49,14 +28,6 @@ void kerf_mesh_free(const kerf_host *given, kerf_mesh *mesh)
     memory_free(&host, mesh->normals);
     memory_free(&host, mesh->indices);
     *mesh = (kerf_mesh){0};
-}
-
-kerf_mesh_format kerf_mesh_format_of(const char *path)
-{
-    return text_ends_with_caseless(path, ".glb")   ? KERF_MESH_GLB
-           : text_ends_with_caseless(path, ".obj") ? KERF_MESH_OBJ
-           : text_ends_with_caseless(path, ".stl") ? KERF_MESH_STL
-                                                   : KERF_MESH_UNKNOWN;
 }
 
 static kerf_status check_mesh(const kerf_mesh *mesh, kerf_error *error)

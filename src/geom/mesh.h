@@ -9,9 +9,6 @@
 kerf_status mesh_allocate(const kerf_host *host, uint64_t vertex_count, uint64_t triangle_count,
                           kerf_mesh *mesh, kerf_error *error);
 
-/* Gives each vertex the mean normal of its triangles, weighted by area. */
-kerf_status mesh_add_normals(const kerf_host *host, kerf_mesh *mesh, kerf_error *error);
-
 kerf_status mesh_put_glb(buffer *out, const kerf_mesh *mesh, kerf_error *error);
 void mesh_put_obj(buffer *out, const kerf_mesh *mesh);
 void mesh_put_stl(buffer *out, const kerf_mesh *mesh);

@@ -4,6 +4,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* What lies behind a kerf_chunk. */
+typedef struct held_chunk {
+    kerf_chunk chunk; /* First, so that a pointer to it is one to the whole. */
+    const kerf_terrain *terrain;
+    kerf_chunk_vertex *vertices;
+    uint32_t *indices;
+} held_chunk;
+
 static inline uint32_t take_varint(store_cursor *in)
 {
     uint32_t value = 0;
@@ -27,7 +35,7 @@ static kerf_status fail_damaged(const kerf_terrain *terrain, const tree_node *no
 {
     return FAIL(error, KERF_ERROR_BAD_INPUT,
                 "%s: the chunk of tier %" PRIu32 ", x %" PRIu32 ", y %" PRIu32 ", at byte %" PRIu64
-                ", is damaged. Copy or build the store again",
+                ", is damaged; copy or build the store again",
                 terrain->path, node->about.tier, node->about.x, node->about.y, node->offset);
 }
 
@@ -48,7 +56,7 @@ static kerf_vec3 position_at(const tree *self, const grid_axis *axes, int64_t co
 }
 
 static bool take_vertices(store_cursor *in, const tree *self, const grid_axis *axes,
-                          kerf_chunk *chunk)
+                          const kerf_chunk *chunk, kerf_chunk_vertex *vertices)
 {
     uint64_t sample = 0;
     for (uint32_t i = 0; i < chunk->vertex_count; i++, sample++) {
@@ -58,17 +66,17 @@ static bool take_vertices(store_cursor *in, const tree *self, const grid_axis *a
             return false;
         uint32_t column = (uint32_t)sample % chunk->columns,
                  row = (uint32_t)sample / chunk->columns;
-        chunk->vertices[i] = (kerf_chunk_vertex){position_at(self, axes, column, row, height),
-                                                 height,
-                                                 morph,
-                                                 (uint16_t)column,
-                                                 (uint16_t)row,
-                                                 side_of(chunk, column, row)};
+        vertices[i] = (kerf_chunk_vertex){position_at(self, axes, column, row, height),
+                                          height,
+                                          morph,
+                                          (uint16_t)column,
+                                          (uint16_t)row,
+                                          side_of(chunk, column, row)};
     }
     return true;
 }
 
-static bool take_triangles(store_cursor *in, kerf_chunk *chunk)
+static bool take_triangles(store_cursor *in, const kerf_chunk *chunk, uint32_t *indices)
 {
     uint64_t least = 0;
     for (size_t i = 0; i < chunk->triangle_count; i++) {
@@ -76,9 +84,9 @@ static bool take_triangles(store_cursor *in, kerf_chunk *chunk)
         uint64_t second = least + take_varint(in), third = least + take_varint(in);
         if (MAX(second, third) >= chunk->vertex_count)
             return false;
-        chunk->indices[3 * i] = (uint32_t)least;
-        chunk->indices[3 * i + 1] = (uint32_t)second;
-        chunk->indices[3 * i + 2] = (uint32_t)third;
+        indices[3 * i] = (uint32_t)least;
+        indices[3 * i + 1] = (uint32_t)second;
+        indices[3 * i + 2] = (uint32_t)third;
     }
     return !in->overran;
 }
@@ -108,10 +116,12 @@ static uint64_t least_size(const kerf_chunk *chunk)
            (uint64_t)chunk->columns * chunk->rows;
 }
 
-static kerf_status take_chunk(const kerf_terrain *terrain, const tree_node *node, kerf_chunk *chunk,
-                              kerf_error *error)
+static kerf_status take_chunk(held_chunk *held, kerf_error *error)
 {
+    kerf_chunk *chunk = &held->chunk;
+    const kerf_terrain *terrain = held->terrain;
     const tree *self = &terrain->tree;
+    const tree_node *node = &self->nodes.items[chunk->node];
     grid_axis axes[] = {node_axis(self, node, 0), node_axis(self, node, 1)};
     store_cursor in = bytes_of(terrain, node);
     chunk->columns = axes[0].cells + 1;
@@ -127,33 +137,45 @@ static kerf_status take_chunk(const kerf_terrain *terrain, const tree_node *node
         chunk->triangle_count > 2 * chunk->vertex_count ||
         chunk->inner_count > chunk->triangle_count || least_size(chunk) > node->size)
         return fail_damaged(terrain, node, error);
-    chunk->vertices = memory_allocate(&terrain->host, chunk->vertex_count, sizeof *chunk->vertices);
-    chunk->indices = memory_allocate(&terrain->host, chunk->triangle_count, sizeof(uint32_t[3]));
+    chunk->vertices = held->vertices =
+        memory_allocate(&terrain->host, chunk->vertex_count, sizeof *chunk->vertices);
+    chunk->indices = held->indices =
+        memory_allocate(&terrain->host, chunk->triangle_count, sizeof(uint32_t[3]));
     if (!chunk->vertices || !chunk->indices)
         return FAIL_NO_MEMORY(error);
-    if (!take_vertices(&in, self, axes, chunk) || !take_triangles(&in, chunk) ||
-        !sides_are_covered_once(chunk))
+    if (!take_vertices(&in, self, axes, chunk, held->vertices) ||
+        !take_triangles(&in, chunk, held->indices) || !sides_are_covered_once(chunk))
         return fail_damaged(terrain, node, error);
     return KERF_OK;
 }
 
-kerf_status kerf_chunk_read(const kerf_terrain *terrain, uint32_t node, kerf_chunk *chunk,
+kerf_status kerf_chunk_read(const kerf_terrain *terrain, uint32_t node, kerf_chunk **chunk,
                             kerf_error *error)
 {
-    *chunk = (kerf_chunk){.node = node};
+    *chunk = NULL;
     if (node >= terrain->tree.nodes.count)
         return FAIL(error, KERF_ERROR_ARGUMENT, "%s has no node %" PRIu32, terrain->path, node);
-    kerf_status status = take_chunk(terrain, &terrain->tree.nodes.items[node], chunk, error);
-    if (status != KERF_OK)
-        kerf_chunk_free(terrain, chunk);
+    held_chunk *held = memory_allocate(&terrain->host, 1, sizeof *held);
+    if (!held)
+        return FAIL_NO_MEMORY(error);
+    *held = (held_chunk){{.node = node}, terrain};
+    kerf_status status = take_chunk(held, error);
+    if (status == KERF_OK)
+        *chunk = &held->chunk;
+    else
+        kerf_chunk_free(&held->chunk);
     return status;
 }
 
-void kerf_chunk_free(const kerf_terrain *terrain, kerf_chunk *chunk)
+void kerf_chunk_free(kerf_chunk *chunk)
 {
-    memory_free(&terrain->host, chunk->vertices);
-    memory_free(&terrain->host, chunk->indices);
-    *chunk = (kerf_chunk){0};
+    held_chunk *held = (held_chunk *)chunk;
+    if (!held)
+        return;
+    const kerf_host *host = &held->terrain->host;
+    memory_free(host, held->vertices);
+    memory_free(host, held->indices);
+    memory_free(host, held);
 }
 
 typedef struct relief_point {
@@ -203,9 +225,10 @@ static void find_normals(const surface *ground, const kerf_chunk *chunk, const r
         }
 }
 
-kerf_status kerf_chunk_relief(const kerf_terrain *terrain, const kerf_chunk *chunk,
-                              kerf_relief_sample *samples, kerf_error *error)
+kerf_status kerf_chunk_relief(const kerf_chunk *chunk, kerf_relief_sample *samples,
+                              kerf_error *error)
 {
+    const kerf_terrain *terrain = ((const held_chunk *)chunk)->terrain;
     const tree *self = &terrain->tree;
     const tree_node *node = &self->nodes.items[chunk->node];
     grid_axis axes[] = {node_axis(self, node, 0), node_axis(self, node, 1)};

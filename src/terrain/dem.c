@@ -30,11 +30,6 @@ static kerf_status check_agrees(const kerf_dem *dem, const dem_file *first, cons
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "%s: it lies on a body of radius %.0f m, but %s on one of %.0f m", file->path,
                     crs->radius, first->path, first_crs->radius);
-    if (dem->options.refuse_mixed_units && fabs(file->unit / first->unit - 1) > 1e-4)
-        return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "%s: its heights are in a unit of %g m, but those of %s in a unit of %g m. "
-                    "Convert the files to one unit",
-                    file->path, file->unit, first->path, first->unit);
     return KERF_OK;
 }
 
@@ -73,7 +68,7 @@ static void report_assumptions(const kerf_dem *dem)
     else if (crs->placement == DEM_GEOGRAPHIC && !crs->wkt)
         host_report(&dem->host, KERF_NOTICE,
                     "%s: no projection; assuming a cell size of %g degrees on the Earth "
-                    "(--cell-size sets it in metres)",
+                    "(for build and mesh, --cell-size sets it in metres)",
                     first->path, fabs(first->to_crs.xx));
     if (crs->wkt && dem->options.cell_size > 0)
         host_report(&dem->host, KERF_WARNING,
@@ -140,8 +135,11 @@ kerf_status kerf_dem_open(const kerf_host *given, const char *const *paths, size
     *result = NULL;
     TRY(sized_struct_read(&options, sizeof options, given_options, error));
     options.z_scale = options.z_scale == 0 ? 1 : options.z_scale;
-    if (path_count == 0 || path_count > MAX_FILES)
-        return FAIL(error, KERF_ERROR_ARGUMENT, "a mosaic takes from 1 to %d files", MAX_FILES);
+    if (path_count == 0)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "no elevation file was given");
+    if (path_count > MAX_FILES)
+        return FAIL(error, KERF_ERROR_LIMIT, "a mosaic takes at most %d files, and this has %zu",
+                    MAX_FILES, path_count);
     if (!isfinite(options.z_scale) || !(fabs(options.fill) < 1e9) ||
         !(options.cell_size >= 0 && options.cell_size < 1e9))
         return FAIL(error, KERF_ERROR_ARGUMENT, "the scale, fill or cell size is out of range");
@@ -196,7 +194,7 @@ static void report_undeclared_voids(const kerf_host *host, kerf_dem *dem)
         monitor_unlock(&dem->monitor);
         if (value != 0) {
             host_report(host, KERF_WARNING,
-                        "%s: %g was taken for a height, and makes pits. If it marks voids, give "
+                        "%s: %g was taken for a height, and makes pits; if it marks voids, give "
                         "--nodata %g",
                         dem->files.items[i].path, value, value);
             return;

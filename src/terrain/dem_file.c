@@ -95,7 +95,7 @@ static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *fi
         return FAIL(error, KERF_ERROR_IO, "cannot read it: %s", strerror(system_error));
     if (is_named_as_srtm(path))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "no heights can be read from it: it is cut off, or has been renamed. An SRTM "
+                    "no heights can be read from it: it is cut off, or has been renamed; an SRTM "
                     "tile takes its place from a name such as N42E001.hgt (GDAL says: %s)",
                     CPLGetLastErrorMsg());
     return FAIL(error, KERF_ERROR_BAD_INPUT, "no heights can be read from it (GDAL says: %s)",
@@ -130,7 +130,7 @@ static kerf_status check_holds_heights(GDALDatasetH dataset, kerf_error *error)
             CSLFetchNameValue(GDALGetMetadata(dataset, "SUBDATASETS"), "SUBDATASET_1_NAME");
         if (part)
             return FAIL(error, KERF_ERROR_BAD_INPUT,
-                        "it holds several grids. Name the one with the heights, such as %s", part);
+                        "it holds several grids; name the one with the heights, such as %s", part);
         return FAIL(error, KERF_ERROR_BAD_INPUT, "it holds no heights: it has no raster band");
     }
     if (GDALGetRasterXSize(dataset) > MAX_SIDE || GDALGetRasterYSize(dataset) > MAX_SIDE)

@@ -80,7 +80,7 @@ static kerf_status mesh_piece(mesh_job *job, piece *part, piece_worker *worker, 
                               .height = (uint32_t)w.height,
                               .locked_sides = shared_sides(job, w),
                               .max_error = job->options.max_error,
-                              .best_effort = job->options.best_effort};
+                              .best_effort = job->options.effort == KERF_MESH_EFFORT_BEST};
     size_t samples = (size_t)(apron.width * apron.height);
     if (!worker->reader)
         TRY(dem_reader_open(job->dem, 8 * job->worker_count, &worker->reader, error));
@@ -230,8 +230,8 @@ kerf_status kerf_dem_mesh(const kerf_host *given, kerf_dem *dem,
     mesh_job job = {.host = &host, .dem = dem, .worker_count = MAX(host.thread_count, 1)};
     *mesh = (kerf_mesh){0};
     TRY(sized_struct_read(&job.options, sizeof job.options, options, error));
-    if (!(job.options.max_error >= 0))
-        return FAIL(error, KERF_ERROR_ARGUMENT, "the greatest error must not be negative");
+    if (!(job.options.max_error >= 0) || job.options.effort > KERF_MESH_EFFORT_BEST)
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the greatest error or the effort is out of range");
     kerf_status status = make_mesh(&job, mesh, error);
     if (status != KERF_OK)
         kerf_mesh_free(&host, mesh);

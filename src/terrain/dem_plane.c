@@ -43,7 +43,7 @@ static kerf_status find_window(const kerf_dem *dem, dem_reader *reader, dem_wind
                         file->degrees.max_x - file->degrees.min_x > WIDEST_REPROJECTED;
         if (too_wide || all.max_x - all.min_x > MAX_SIDE || all.max_y - all.min_y > MAX_SIDE)
             return FAIL(error, KERF_ERROR_LIMIT,
-                        "%s: it reaches too far to lie on one plane with %s. Build a sphere, or "
+                        "%s: it reaches too far to lie on one plane with %s; build a sphere, or "
                         "cut it down",
                         file->path, dem->files.items[0].path);
     }

@@ -38,14 +38,15 @@ kerf_status kerf_terrain_height_at(const kerf_terrain *terrain, kerf_vec3 point,
     const surface *ground = &terrain->tree.ground;
     kerf_vec3 up = surface_up(ground, point);
     kerf_vec3 foot = ground->radius > 0 ? v3_scale(up, ground->radius) : v3(point.x, point.y, 0);
-    kerf_chunk chunk;
+    kerf_chunk *chunk;
     *height = NAN;
     TRY(kerf_chunk_read(terrain, leaf_under(&terrain->tree, point), &chunk, error));
-    for (size_t i = 0; i < chunk.triangle_count && isnan(*height); i++) {
-        const uint32_t *corners = chunk.indices + 3 * i;
-        *height = rise_to(foot, up, chunk.vertices[corners[0]].position,
-                          chunk.vertices[corners[1]].position, chunk.vertices[corners[2]].position);
+    for (size_t i = 0; i < chunk->triangle_count && isnan(*height); i++) {
+        const uint32_t *corners = chunk->indices + 3 * i;
+        *height =
+            rise_to(foot, up, chunk->vertices[corners[0]].position,
+                    chunk->vertices[corners[1]].position, chunk->vertices[corners[2]].position);
     }
-    kerf_chunk_free(terrain, &chunk);
+    kerf_chunk_free(chunk);
     return KERF_OK;
 }

@@ -68,7 +68,7 @@ static kerf_status find_levels(node_builder *self, gauge *node, kerf_error *erro
                 continue;
             if (heights[column] <= -radius)
                 return FAIL(error, KERF_ERROR_BAD_INPUT,
-                            "%s: a height of %g m is below the centre of the planet. If it means "
+                            "%s: a height of %g m is below the centre of the planet; if it means "
                             "a void, give it as --nodata",
                             self->plan->dem->files.items[0].path, heights[column]);
             node->levels[i] = self->slants.items[i] / (radius + heights[column]);
@@ -188,8 +188,8 @@ static bool describe_mesh(node_builder *self, gauge *result, const mesher_result
         node->lowest = MIN(node->lowest, vertex.height);
         node->highest = MAX(node->highest, vertex.height);
     }
-    node->about.min = box.min;
-    node->about.max = box.max;
+    node->about.least = box.min;
+    node->about.most = box.max;
     describe_triangles(self, result, mesh, placed);
     memory_free(self->host, placed);
     return true;

@@ -47,7 +47,7 @@ static pending_node pop(choosing *job)
 static void consider(choosing *job, uint32_t node, double parent_distance, double parent_need)
 {
     double distance;
-    job->self->list.visited++;
+    job->self->visited++;
     if (sight_test(&job->view, &job->nodes[node], &distance))
         push(job,
              (pending_node){MAX(distance, parent_distance), node, (float)MIN(parent_need, 1e30)});
@@ -120,7 +120,7 @@ kerf_status kerf_selection_update(kerf_selection *selection, const kerf_terrain_
         self->frame = 1;
     }
     self->eye = job.camera.eye;
-    selection->count = selection->visited = 0;
+    selection->count = self->visited = 0;
     consider(&job, 0, 0, INFINITY);
     while (job.pending_count)
         decide(&job, pop(&job));

@@ -8,8 +8,7 @@ static const double FLOAT_REACH = 65536;
 typedef struct joining {
     const selector *self;
     const kerf_host *host;
-    kerf_chunk *chunks;
-    const kerf_chunk **by_place;
+    kerf_chunk **chunks;
     uint32_t *counts; /* Of each chunk's triangles, once stitched. */
     size_t *first_number;
     uint32_t *numbers; /* Each chunk's vertices in the mesh. */
@@ -31,17 +30,22 @@ static void add_triangle(void *user, const kerf_selected_vertex corners[3])
             job->numbers[job->first_number[corners[k].place] + corners[k].vertex];
 }
 
+static void stitch(const joining *job, uint32_t place, kerf_triangle_callback *add, void *user)
+{
+    kerf_selection_stitch(&job->self->list, (const kerf_chunk *const *)job->chunks, place, add,
+                          user);
+}
+
 static kerf_status read_and_count(joining *job, kerf_error *error)
 {
     const kerf_selection *list = &job->self->list;
     for (uint32_t i = 0; i < list->count; i++) {
-        job->by_place[i] = &job->chunks[i];
         TRY(kerf_chunk_read(job->self->terrain, list->chunks[i].node, &job->chunks[i], error));
-        job->first_number[i + 1] = job->first_number[i] + job->chunks[i].vertex_count;
+        job->first_number[i + 1] = job->first_number[i] + job->chunks[i]->vertex_count;
     }
     for (uint32_t i = 0; i < list->count; i++) {
-        job->counts[i] = job->chunks[i].inner_count;
-        kerf_selection_stitch(list, job->by_place, i, count_triangle, &job->counts[i]);
+        job->counts[i] = job->chunks[i]->inner_count;
+        stitch(job, i, count_triangle, &job->counts[i]);
     }
     return KERF_OK;
 }
@@ -49,7 +53,7 @@ static kerf_status read_and_count(joining *job, kerf_error *error)
 static bool add_vertices(joining *job, uint32_t place, bool morphed, key_map *shared)
 {
     const tree *whole = &job->self->terrain->tree;
-    const kerf_chunk *chunk = &job->chunks[place];
+    const kerf_chunk *chunk = job->chunks[place];
     const tree_node *node = &whole->nodes.items[chunk->node];
     grid_axis across = node_axis(whole, node, 0), down = node_axis(whole, node, 1);
     uint32_t *numbers = job->numbers + job->first_number[place];
@@ -103,32 +107,31 @@ static kerf_status join(joining *job, bool morphed, kerf_error *error)
     if (!sound)
         return FAIL_NO_MEMORY(error);
     for (uint32_t i = 0; i < list->count; i++) {
-        const kerf_chunk *chunk = &job->chunks[i];
+        const kerf_chunk *chunk = job->chunks[i];
         for (size_t k = 0; k < 3 * (size_t)chunk->inner_count; k++)
             job->mesh->indices[job->index_count++] =
                 job->numbers[job->first_number[i] + chunk->indices[k]];
-        kerf_selection_stitch(list, job->by_place, i, add_triangle, job);
+        stitch(job, i, add_triangle, job);
     }
     job->mesh->origin = choose_origin(job->mesh, job->self->eye);
     return KERF_OK;
 }
 
-kerf_status kerf_selection_mesh(const kerf_selection *selection, bool morphed, kerf_mesh *mesh,
-                                uint32_t *triangle_counts, kerf_error *error)
+kerf_status kerf_selection_mesh(const kerf_host *given, const kerf_selection *selection,
+                                bool morphed, kerf_mesh *mesh, uint32_t *triangle_counts,
+                                kerf_error *error)
 {
     const selector *self = (const selector *)selection;
-    const kerf_host *host = &self->terrain->host;
+    const kerf_host resolved = host_resolve(given), *host = &resolved;
     size_t count = selection->count;
     joining job = {self, host, .mesh = mesh};
     if (mesh)
         *mesh = (kerf_mesh){0};
-    job.chunks = memory_zeroed(host, count, sizeof *job.chunks);
-    job.by_place = memory_allocate(host, count, sizeof(const kerf_chunk *));
+    job.chunks = memory_zeroed(host, count, sizeof(kerf_chunk *));
     job.counts = memory_allocate(host, count, sizeof *job.counts);
     job.first_number = memory_zeroed(host, count + 1, sizeof *job.first_number);
-    kerf_status status = job.chunks && job.by_place && job.counts && job.first_number
-                             ? read_and_count(&job, error)
-                             : FAIL_NO_MEMORY(error);
+    kerf_status status = job.chunks && job.counts && job.first_number ? read_and_count(&job, error)
+                                                                      : FAIL_NO_MEMORY(error);
     if (status == KERF_OK && triangle_counts)
         memcpy(triangle_counts, job.counts, count * sizeof *job.counts);
     if (status == KERF_OK && mesh)
@@ -136,9 +139,8 @@ kerf_status kerf_selection_mesh(const kerf_selection *selection, bool morphed, k
     if (status != KERF_OK && mesh)
         kerf_mesh_free(host, mesh);
     for (size_t i = 0; job.chunks && i < count; i++)
-        kerf_chunk_free(self->terrain, &job.chunks[i]);
+        kerf_chunk_free(job.chunks[i]);
     memory_free(host, job.chunks);
-    memory_free(host, job.by_place);
     memory_free(host, job.counts);
     memory_free(host, job.first_number);
     memory_free(host, job.numbers);

@@ -22,6 +22,7 @@ typedef struct selector {
     struct pending_node *heap;
     node_fate *fates;
     uint32_t frame;
+    uint32_t visited; /* The nodes that the last update tested. */
     kerf_vec3 eye;
     double cell_sizes[KERF_TERRAIN_MAX_TIERS];
 } selector;

@@ -41,8 +41,8 @@ static void put_record(buffer *out, const tree_node *node)
     buffer_f32le(out, about->error);
     buffer_f32le(out, about->bound);
     put_vector(out, about->center);
-    put_vector(out, about->min);
-    put_vector(out, about->max);
+    put_vector(out, about->least);
+    put_vector(out, about->most);
     buffer_f64le(out, node->lowest);
     buffer_f64le(out, node->highest);
 }
@@ -60,8 +60,8 @@ static bool take_record(store_cursor *in, tree_node *node)
     about->error = take_f32(in);
     about->bound = take_f32(in);
     about->center = take_vector(in);
-    about->min = take_vector(in);
-    about->max = take_vector(in);
+    about->least = take_vector(in);
+    about->most = take_vector(in);
     node->lowest = take_f64(in);
     node->highest = take_f64(in);
     return flags & HAS_CHILDREN;
@@ -147,18 +147,19 @@ static kerf_status read_header(kerf_terrain *terrain, table_place *table, kerf_e
                     "the store is cut off at byte %zu, within its header", file.size);
     store_cursor in = {file.data + sizeof MAGIC, file.data + STORE_HEADER_SIZE};
     uint32_t version = take_u32(&in);
-    if (version != STORE_VERSION)
+    if (version > STORE_VERSION)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "the store is of version %" PRIu32
-                    ", and this kerf reads version %d. Build it again",
+                    ", and this kerf reads up to version %d; use a newer kerf, or build it again",
                     version, STORE_VERSION);
     take_header(&in, &terrain->tree.ground, table);
     if (store_checksum(0, file.data, STORE_HEADER_SIZE - 4) != load_u32le(in.end - 4) ||
-        !surface_is_sound(&terrain->tree.ground) || table->node_count - 1 >= MAX_NODES)
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "the store's header is damaged. Build it again");
+        version == 0 || !surface_is_sound(&terrain->tree.ground) ||
+        table->node_count - 1 >= MAX_NODES)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "the store's header is damaged; build it again");
     if (!span_holds(file, table->offset, table->node_count, RECORD_SIZE))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "the store is cut off: it has %zu bytes of %" PRIu64 ". Copy or build it again",
+                    "the store is cut off: it has %zu bytes of %" PRIu64 "; copy or build it again",
                     file.size, table->offset + (uint64_t)table->node_count * RECORD_SIZE);
     return KERF_OK;
 }
@@ -177,7 +178,7 @@ static bool node_is_sound(const tree *self, const tree_node *node)
         if (node->area.min[axis] >= node->area.max[axis] ||
             node_axis(self, node, axis).cells > MAX_GRID_CELLS)
             return false;
-    bool has_place = point_is_sound(about->min) && point_is_sound(about->max) &&
+    bool has_place = point_is_sound(about->least) && point_is_sound(about->most) &&
                      point_is_sound(about->center) && length_is_sound(node->lowest) &&
                      length_is_sound(node->highest);
     return (about->is_empty || has_place) && about->error >= 0 && about->bound >= about->error &&
@@ -223,7 +224,7 @@ static kerf_status read_table(kerf_terrain *terrain, table_place table, kerf_err
     }
     if (!sound || self->nodes.count != table.node_count || !nodes_agree(self, table.offset))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "the store's table of nodes, at byte %" PRIu64 ", is damaged. Build it again",
+                    "the store's table of nodes, at byte %" PRIu64 ", is damaged; build it again",
                     table.offset);
     return KERF_OK;
 }

@@ -32,8 +32,8 @@ static void gather_children(tree_node *parent, const tree_node *children)
             continue;
         sum = v3_add(sum, child->center);
         count++;
-        own->min = v3_min(own->min, child->min);
-        own->max = v3_max(own->max, child->max);
+        own->least = v3_min(own->least, child->least);
+        own->most = v3_max(own->most, child->most);
         own->error = MAX(own->error, child->error);
         own->bound = MAX(own->bound, child->bound);
         parent->lowest = fmin(parent->lowest, children[i].lowest);

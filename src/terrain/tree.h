@@ -38,7 +38,7 @@ struct kerf_terrain {
 
 static inline box3 node_box(const tree_node *node)
 {
-    return (box3){node->about.min, node->about.max};
+    return (box3){node->about.least, node->about.most};
 }
 
 static inline grid_axis node_axis(const tree *self, const tree_node *node, int axis)

@@ -140,7 +140,7 @@ static kerf_status claim(const tile_job *job, const buffer *description, kerf_er
     if (file_holds(job->host, path.text, description))
         return KERF_OK;
     return FAIL(error, KERF_ERROR_BAD_INPUT,
-                "%s: it holds another job's tiles (%s). Choose another folder, or give --overwrite "
+                "%s: it holds another job's tiles (%s); choose another folder, or give --overwrite "
                 "to remove them",
                 job->folder,
                 file_exists(path.text) ? "other data or options: see its " JOB_FILE
@@ -187,6 +187,6 @@ kerf_status folder_check_room(const tile_job *job, tile_id first, uint64_t count
         return KERF_OK;
     return FAIL(error, KERF_ERROR_IO,
                 "%s: not enough space on the disk: %" PRIu64 " tiles need at least %.1f MB, and it "
-                "has room for %" PRIu64 ". Free some space, or lower --max-zoom",
+                "has room for %" PRIu64 "; free some space, or lower --max-zoom",
                 job->folder, missing, (double)missing * (double)block / 1e6, room);
 }

@@ -30,6 +30,19 @@ static bool is_on_earth(const kerf_dem *dem)
     return fabs(dem->radius / EARTH_RADIUS - 1) < 0.005;
 }
 
+/* In a job of many files, one in feet is more often mislabelled than meant. */
+static kerf_status check_one_unit(const kerf_dem *dem, kerf_error *error)
+{
+    const dem_file *files = dem->files.items;
+    for (size_t i = 1; i < dem->files.count; i++)
+        if (fabs(files[i].unit / files[0].unit - 1) > 1e-4)
+            return FAIL(error, KERF_ERROR_BAD_INPUT,
+                        "%s: its heights are in a unit of %g m, but those of %s in a unit of %g m; "
+                        "convert the files to one unit",
+                        files[i].path, files[i].unit, files[0].path, files[0].unit);
+    return KERF_OK;
+}
+
 static kerf_status check_request(const tile_job *job, kerf_error *error)
 {
     const kerf_tiles_options *options = &job->options;
@@ -46,16 +59,16 @@ static kerf_status check_request(const tile_job *job, kerf_error *error)
     for (size_t i = 0; i < 2; i++)
         if (grids[i] && !grids[i]->is_placed)
             return FAIL(error, KERF_ERROR_BAD_INPUT,
-                        "%s: it has no georeference, so it has no place on a globe. Give it one "
+                        "%s: it has no georeference, so it has no place on a globe; give it one "
                         "with gdal_translate -a_srs and -a_ullr",
                         grids[i]->files.items[0].path);
     if (job_is_3d_tiles(job) && !is_on_earth(job->dem))
         return FAIL(
             error, KERF_ERROR_BAD_INPUT,
             "%s: it lies on a body of radius %.0f m, but the regions of 3D Tiles lie on the "
-            "Earth. Use quantized-mesh",
+            "Earth; use quantized-mesh",
             first_path, job->dem->radius);
-    return KERF_OK;
+    return check_one_unit(job->dem, error);
 }
 
 /* The geoid's grid must reach each file's corners and middle, or heights would step at its edge. */
@@ -89,7 +102,7 @@ static void report_datum(const tile_job *job)
                     job->body.radius);
     else if (!job->options.geoid)
         host_report(job->host, KERF_NOTICE,
-                    "heights are taken to be above the ellipsoid. If they are above sea level, as "
+                    "heights are taken to be above the ellipsoid; if they are above sea level, as "
                     "most are, they may be tens of metres off: --geoid GRID shifts them");
 }
 
@@ -185,7 +198,8 @@ static kerf_status run(tiling *self, kerf_error *error)
 static kerf_tiles_summary summarize(const tiling *self)
 {
     const tile_job *job = &self->job;
-    kerf_tiles_summary summary = {coverage_count(&job->tiles), .min_zoom = job->tiles.first_level,
+    kerf_tiles_summary summary = {.job_tiles = coverage_count(&job->tiles),
+                                  .min_zoom = job->tiles.first_level,
                                   .max_zoom = job->tiles.last_level};
     uint64_t cut_short = 0;
     for (uint32_t i = 0; i < job->host->thread_count; i++) {
@@ -198,7 +212,7 @@ static kerf_tiles_summary summarize(const tiling *self)
         host_report(job->host, KERF_WARNING,
                     "%" PRIu64
                     " tiles stop at %d triangles, short of their level's error: the data "
-                    "is very rough. Does it hold voids that need --nodata?",
+                    "is very rough; if it holds voids, give --nodata",
                     cut_short, MAX_TILE_TRIANGLES);
     return summary;
 }
@@ -217,15 +231,17 @@ static tile_job job_for(const kerf_host *host, kerf_dem *dem, const char *folder
     return job;
 }
 
-kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem, const char *folder,
-                             const kerf_tiles_options *options, kerf_tiles_summary *summary,
-                             kerf_error *error)
+kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem,
+                             const kerf_tiles_options *options, const char *folder,
+                             kerf_tiles_summary *summary, kerf_error *error)
 {
     kerf_host host = host_resolve(given);
     host.thread_count = MIN(MAX(host.thread_count, 1), MAX_THREADS);
     if (!dem || !folder)
         return FAIL(error, KERF_ERROR_ARGUMENT, "tiles need elevation data and a folder");
     kerf_tiles_options own;
+    kerf_tiles_summary done;
+    TRY(sized_struct_read(&done, sizeof done, summary, error));
     TRY(sized_struct_read(&own, sizeof own, options, error));
     tiling self = {.job = job_for(&host, dem, folder, &own)};
     self.job.fraction_done = &self.fraction_done;
@@ -239,7 +255,11 @@ kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem, const char *
 
     kerf_status status = run(&self, error);
     if (status == KERF_OK)
-        *(summary ? summary : &(kerf_tiles_summary){0}) = summarize(&self);
+        done = summarize(&self);
+    if (status == KERF_OK && summary) {
+        done.struct_size = summary->struct_size;
+        memcpy(summary, &done, MIN(done.struct_size, sizeof done));
+    }
 
     gdal_cache_restore(gdal_cache);
     for (uint32_t i = 0; i < host.thread_count; i++)

@@ -46,7 +46,7 @@ static void discard(chunk_cache *cache, cached_chunk *entry)
         return;
     draw_mesh_free(&entry->ready.mesh);
     draw_texture_free(entry->ready.picture);
-    kerf_chunk_free(cache->terrain, &entry->ready.chunk);
+    kerf_chunk_free(entry->ready.chunk);
     memory_free(cache->host, entry->vertices);
     memory_free(cache->host, entry->rgba);
     memory_free(cache->host, entry);
@@ -55,8 +55,8 @@ static void discard(chunk_cache *cache, cached_chunk *entry)
 static kerf_status prepare(const chunk_cache *cache, uint32_t node, cached_chunk *entry,
                            kerf_error *error)
 {
-    kerf_chunk *chunk = &entry->ready.chunk;
-    TRY(kerf_chunk_read(cache->terrain, node, chunk, error));
+    TRY(kerf_chunk_read(cache->terrain, node, &entry->ready.chunk, error));
+    const kerf_chunk *chunk = entry->ready.chunk;
     entry->vertices = memory_allocate(cache->host, chunk->vertex_count, sizeof *entry->vertices);
     entry->rgba = memory_allocate(cache->host, chunk->columns * chunk->rows, 4);
     if (!entry->vertices || !entry->rgba)
@@ -166,7 +166,7 @@ const ready_chunk *chunk_cache_get(chunk_cache *cache, uint32_t node)
 
 static void take_in(chunk_cache *cache, cached_chunk *entry)
 {
-    const kerf_chunk *chunk = &entry->ready.chunk;
+    const kerf_chunk *chunk = entry->ready.chunk;
     draw_mesh_set(&entry->ready.mesh, entry->vertices, chunk->vertex_count, chunk->indices,
                   3 * (size_t)chunk->triangle_count);
     entry->ready.picture = draw_texture_make(
@@ -191,9 +191,9 @@ static void forget_old(chunk_cache *cache)
                 continue;
             }
             *link = entry->next;
-            cache->bytes -= size_of(&entry->ready.chunk);
-            cache->by_node[entry->ready.chunk.node] = NULL;
-            cache->is_taken[entry->ready.chunk.node] = false;
+            cache->bytes -= size_of(entry->ready.chunk);
+            cache->by_node[entry->ready.chunk->node] = NULL;
+            cache->is_taken[entry->ready.chunk->node] = false;
             discard(cache, entry);
         }
 }

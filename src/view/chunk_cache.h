@@ -8,7 +8,7 @@
 #include <kerf/terrain.h>
 
 typedef struct ready_chunk {
-    kerf_chunk chunk;
+    kerf_chunk *chunk;
     draw_mesh mesh;
     draw_texture picture;
 } ready_chunk;

@@ -94,8 +94,7 @@ kerf_status chunk_paint(const kerf_host *host, const kerf_terrain *terrain, cons
 {
     kerf_relief_sample *samples =
         memory_allocate(host, chunk->columns * chunk->rows, sizeof *samples);
-    kerf_status status =
-        samples ? kerf_chunk_relief(terrain, chunk, samples, error) : FAIL_NO_MEMORY(error);
+    kerf_status status = samples ? kerf_chunk_relief(chunk, samples, error) : FAIL_NO_MEMORY(error);
     if (status == KERF_OK)
         paint(terrain, chunk, samples, rgba);
     memory_free(host, samples);

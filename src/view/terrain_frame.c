@@ -92,7 +92,7 @@ static bool draw_chunk(terrain_frame *self, uint32_t place)
 {
     const kerf_selected *chosen = &self->selection->chunks[place];
     const ready_chunk *ready = chunk_cache_get(self->cache, chosen->node);
-    stitching job = {self, &ready->chunk};
+    stitching job = {self, ready->chunk};
     self->stitches.count = 0;
     if (chosen->needs_stitching) {
         kerf_selection_stitch(self->selection, self->chunks.items, place, add_stitch, &job);
@@ -101,16 +101,16 @@ static bool draw_chunk(terrain_frame *self, uint32_t place)
         draw_mesh_set(&self->stitch_mesh, self->stitches.items, self->stitches.count, NULL, 0);
     }
     uint32_t own_count =
-        3 * (chosen->needs_stitching ? ready->chunk.inner_count : ready->chunk.triangle_count);
+        3 * (chosen->needs_stitching ? ready->chunk->inner_count : ready->chunk->triangle_count);
     self->triangle_count += (own_count + self->stitches.count) / 3;
 
     affine placement = AFFINE_IDENTITY;
-    placement.origin = chunk_origin(self->terrain, &ready->chunk);
+    placement.origin = chunk_origin(self->terrain, ready->chunk);
     draw_material material = {{1, 1, 1, 1}, ready->picture, .lit = true};
     for (int side = 0; side <= KERF_SIDE_NONE; side++)
         material.morph_weights[side] = weight_of(self, place, side);
     uint32_t tier = kerf_terrain_node_at(self->terrain, chosen->node)->tier;
-    if (self->tier_colors)
+    if (self->show_tiers)
         memcpy(material.color, TIER_COLORS[tier % COUNT_OF(TIER_COLORS)], sizeof *TIER_COLORS);
     for (int pass = 0; pass <= self->wireframe; pass++) {
         material.wireframe = pass;
@@ -129,7 +129,7 @@ kerf_status terrain_frame_draw(terrain_frame *self, const flight *pilot, kerf_er
     if (!ARRAY_RESERVE(self->host, &self->chunks, list->count))
         return FAIL_NO_MEMORY(error);
     for (uint32_t i = 0; i < list->count; i++)
-        self->chunks.items[i] = &chunk_cache_get(self->cache, list->chunks[i].node)->chunk;
+        self->chunks.items[i] = chunk_cache_get(self->cache, list->chunks[i].node)->chunk;
     draw_setting setting = setting_for(self, pilot);
     painter_begin(&self->painter, &setting);
     self->triangle_count = 0;

@@ -18,7 +18,7 @@ typedef struct terrain_frame {
     draw_mesh stitch_mesh;
     uint32_t width, height;
     double pixels;
-    bool wireframe, tier_colors, no_morph;
+    bool wireframe, show_tiers, no_morph;
     uint64_t triangle_count; /* Last drawn. */
 } terrain_frame;
 

@@ -20,7 +20,7 @@ static kerf_status start(viewer *self, bool is_image, kerf_error *error)
     canvas_options where = {options->title, options->width, options->height, is_image};
     frame->pixels = options->pixels != 0 ? options->pixels : DEFAULT_PIXELS;
     frame->wireframe = options->wireframe;
-    frame->tier_colors = options->tier_colors;
+    frame->show_tiers = options->show_tiers;
     TRY(flight_start(&self->pilot, frame->terrain, options, error));
     TRY(canvas_open(frame->host, where, &self->canvas, error));
     TRY(painter_open(&frame->painter, error));
@@ -48,7 +48,7 @@ static kerf_status obey(viewer *self, const canvas_input *input, kerf_error *err
     terrain_frame *frame = &self->frame;
     const bool *pressed = input->pressed;
     frame->wireframe ^= pressed['f'];
-    frame->tier_colors ^= pressed['t'];
+    frame->show_tiers ^= pressed['t'];
     frame->no_morph ^= pressed['m'];
     self->is_frozen ^= pressed[' '];
     if (pressed['+'] || pressed['='] || pressed['-'])
@@ -66,7 +66,7 @@ static void show_counts(const viewer *self, bool loading)
              "%.300s: %" PRIu32 " chunks, %" PRIu64 " triangles, %g pixels, %.5g m up%s%s%s%s",
              self->options.title ? self->options.title : "kerf", frame->selection->count,
              frame->triangle_count, frame->pixels, self->pilot.clearance,
-             frame->wireframe ? ", wireframe" : "", frame->tier_colors ? ", tiers" : "",
+             frame->wireframe ? ", wireframe" : "", frame->show_tiers ? ", tiers" : "",
              self->is_frozen ? ", frozen" : "", loading ? ", loading" : "");
     canvas_set_title(self->canvas, title);
 }

@@ -57,7 +57,7 @@ static kerf_terrain *open_sealed(const uint8_t *data, size_t size)
     return succeeded(kerf_terrain_open(NULL, path, &terrain, &error), &error) ? terrain : NULL;
 }
 
-static void read_relief(const kerf_terrain *terrain, const kerf_chunk *chunk)
+static void read_relief(const kerf_chunk *chunk)
 {
     size_t count = (size_t)chunk->columns * chunk->rows;
     if (chunk->triangle_count == 0 && count > MAX_EMPTY_SAMPLES)
@@ -65,7 +65,7 @@ static void read_relief(const kerf_terrain *terrain, const kerf_chunk *chunk)
     kerf_relief_sample *samples = malloc(count * sizeof *samples);
     kerf_error error;
     REQUIRE(samples);
-    if (succeeded(kerf_chunk_relief(terrain, chunk, samples, &error), &error))
+    if (succeeded(kerf_chunk_relief(chunk, samples, &error), &error))
         for (size_t i = 0; i < count; i++) {
             const float *normal = samples[i].normal;
             REQUIRE(!isinf(samples[i].height));
@@ -76,20 +76,20 @@ static void read_relief(const kerf_terrain *terrain, const kerf_chunk *chunk)
 
 static void read_chunk(const kerf_terrain *terrain, uint32_t node)
 {
-    kerf_chunk chunk;
+    kerf_chunk *chunk;
     kerf_error error;
     if (!succeeded(kerf_chunk_read(terrain, node, &chunk, &error), &error))
         return;
-    REQUIRE(chunk.inner_count <= chunk.triangle_count);
-    for (size_t i = 0; i < 3 * (size_t)chunk.triangle_count; i++)
-        REQUIRE(chunk.indices[i] < chunk.vertex_count);
-    for (uint32_t i = 0; i < chunk.vertex_count; i++) {
-        const kerf_chunk_vertex *vertex = &chunk.vertices[i];
-        REQUIRE(vertex->column < chunk.columns && vertex->row < chunk.rows);
+    REQUIRE(chunk->inner_count <= chunk->triangle_count);
+    for (size_t i = 0; i < 3 * (size_t)chunk->triangle_count; i++)
+        REQUIRE(chunk->indices[i] < chunk->vertex_count);
+    for (uint32_t i = 0; i < chunk->vertex_count; i++) {
+        const kerf_chunk_vertex *vertex = &chunk->vertices[i];
+        REQUIRE(vertex->column < chunk->columns && vertex->row < chunk->rows);
         REQUIRE(v3_is_finite(vertex->position));
     }
-    read_relief(terrain, &chunk);
-    kerf_chunk_free(terrain, &chunk);
+    read_relief(chunk);
+    kerf_chunk_free(chunk);
 }
 
 /* Returns how far the centre of the leaf that it found is. */
@@ -120,7 +120,7 @@ static void stitch(const kerf_selection *list, kerf_mesh_format format)
     kerf_mesh mesh;
     kerf_error error;
     REQUIRE(counts);
-    if (succeeded(kerf_selection_mesh(list, true, &mesh, counts, &error), &error)) {
+    if (succeeded(kerf_selection_mesh(NULL, list, true, &mesh, counts, &error), &error)) {
         uint64_t total = 0;
         for (uint32_t i = 0; i < list->count; i++)
             total += counts[i];
@@ -163,16 +163,16 @@ static void explore(const kerf_terrain *terrain, uint32_t turn)
 
     const kerf_terrain_node *root = kerf_terrain_node_at(terrain, 0);
     stand_at(terrain, root->center);
-    stand_at(terrain, root->max);
+    stand_at(terrain, root->most);
     stand_at(terrain, v3(0, 0, 0));
 
     kerf_selection *list;
     kerf_error error;
     REQUIRE(kerf_selection_create(terrain, &list, &error) == KERF_OK);
-    kerf_terrain_camera all = {sizeof all,      .eye = root->min,     .pixels = 1e-9,
+    kerf_terrain_camera all = {sizeof all,      .eye = root->least,   .pixels = 1e-9,
                                .no_cull = true, .is_ready = is_early, .user = &turn};
     look(list, &all, KERF_MESH_GLB + turn);
-    kerf_terrain_camera near = {sizeof near, .eye = root->max, .at = root->center, .pixels = 40,
+    kerf_terrain_camera near = {sizeof near, .eye = root->most, .at = root->center, .pixels = 40,
                                 .cell_pixels = 400};
     if (v3_distance(near.eye, near.at) > 0)
         look(list, &near, KERF_MESH_GLB);

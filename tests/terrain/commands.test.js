@@ -57,7 +57,7 @@ test('the unit sphere has 1, 4, 16 ... 4096 nodes', () => {
 
 test('a flat terrain has as many tiers as are asked for, even more than its samples need', () => {
   const tiny = asciiGrid('tiny.asc', (x, y) => x * y, { width: 4, height: 3 });
-  const { tiers, errors } = kerfJson(
+  const { tiers, tier_errors: errors } = kerfJson(
     'terrain',
     'build',
     tiny,

@@ -207,7 +207,8 @@ static kerf_status mesh_as_solid(const kerf_host *host, void *path)
 {
     kerf_dem *dem;
     kerf_mesh mesh;
-    kerf_dem_mesh_options options = {sizeof options, 10, .best_effort = true, .solid = true};
+    kerf_dem_mesh_options options = {sizeof options, KERF_MESH_EFFORT_BEST, .max_error = 10,
+                                     .solid = true};
     TRY(kerf_dem_open(host, (const char *[]){path}, 1, NULL, &dem, NULL));
     kerf_status status = kerf_dem_mesh(host, dem, &options, &mesh, NULL, NULL);
     kerf_mesh_free(host, &mesh);

@@ -80,7 +80,7 @@ static kerf_mesh mesh_of(const kerf_selection *list, bool morphed, uint32_t *cou
 {
     kerf_mesh mesh;
     kerf_error error;
-    assert_ok(kerf_selection_mesh(list, morphed, &mesh, counts, &error), &error);
+    assert_ok(kerf_selection_mesh(NULL, list, morphed, &mesh, counts, &error), &error);
     return mesh;
 }
 
@@ -164,13 +164,13 @@ static void culling_drops_much_but_nothing_in_sight(void **state)
         camera.no_cull = true;
         list = selected(place, &camera);
         for (uint32_t i = 0; i < list->count; i++, all_count++) {
-            kerf_chunk chunk;
+            kerf_chunk *chunk;
             assert_int_equal(kerf_chunk_read(place->terrain, list->chunks[i].node, &chunk, NULL),
                              KERF_OK);
-            for (uint32_t k = 0; !kept[chunk.node] && k < chunk.vertex_count; k++)
+            for (uint32_t k = 0; !kept[chunk->node] && k < chunk->vertex_count; k++)
                 assert_false(is_in_sight(&camera, kerf_terrain_describe(place->terrain),
-                                         chunk.vertices[k].position));
-            kerf_chunk_free(place->terrain, &chunk);
+                                         chunk->vertices[k].position));
+            kerf_chunk_free(chunk);
         }
     }
     assert_in_range(kept_count, all_count / 20, all_count / 2);
@@ -191,12 +191,12 @@ static void vertices_lie_on_an_earth_to_a_millimetre(void **state)
 {
     const world *place = (world *)*state + PLANET;
     for (uint32_t node = 0; node < 5461; node += 91) {
-        kerf_chunk chunk;
+        kerf_chunk *chunk;
         assert_int_equal(kerf_chunk_read(place->terrain, node, &chunk, NULL), KERF_OK);
-        for (uint32_t i = 0; i < chunk.vertex_count; i++)
-            assert_near(v3_length(chunk.vertices[i].position),
-                        EARTH_SIZED + chunk.vertices[i].height, 1e-3);
-        kerf_chunk_free(place->terrain, &chunk);
+        for (uint32_t i = 0; i < chunk->vertex_count; i++)
+            assert_near(v3_length(chunk->vertices[i].position),
+                        EARTH_SIZED + chunk->vertices[i].height, 1e-3);
+        kerf_chunk_free(chunk);
     }
 }
 
@@ -204,7 +204,7 @@ static void new_chunks_start_on_their_parent_and_morph_away(void **state)
 {
     const world *place = *state;
     float bound = kerf_terrain_node_at(place->terrain, 0)->bound;
-    double top = kerf_terrain_node_at(place->terrain, 0)->max.z;
+    double top = kerf_terrain_node_at(place->terrain, 0)->most.z;
     kerf_terrain_camera camera = {sizeof camera,
                                   .eye = {0, 0, top + 1.0001 * bound * PIXELS_PER_RADIAN / 2}};
     assert_int_equal(selected(place, &camera)->count, 1);
@@ -257,7 +257,7 @@ static void add_drawn(void *user, const kerf_selected_vertex corners[3])
 static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state)
 {
     (void)state;
-    static kerf_chunk all[341];
+    static kerf_chunk *all[341];
     static const kerf_chunk *by_place[341];
     kerf_terrain_close(built(NULL, (kerf_terrain_options){.sphere = true, .tier_count = 5}));
     test_host recorder;
@@ -277,7 +277,7 @@ static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state
         camera.pixels /= 8;
         drawing job = {selected(&place, &camera), by_place};
         for (uint32_t i = 0; i < job.list->count; i++)
-            by_place[i] = &all[job.list->chunks[i].node];
+            by_place[i] = all[job.list->chunks[i].node];
         for (uint32_t i = 0; i < job.list->count; i++) {
             for (const uint32_t *t = by_place[i]->indices;
                  t < by_place[i]->indices + 3 * by_place[i]->inner_count; t += 3)
@@ -290,7 +290,7 @@ static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state
     assert_true(morphing > 100);
     assert_int_equal(recorder.allocations, before);
     for (uint32_t i = 0; i < COUNT_OF(all); i++)
-        kerf_chunk_free(place.terrain, &all[i]);
+        kerf_chunk_free(all[i]);
     kerf_selection_free(place.selection);
     kerf_terrain_close(place.terrain);
 }

@@ -61,11 +61,11 @@ static kerf_status read_all(const kerf_host *host, const char *path, kerf_error 
     TRY(kerf_terrain_open(host, path, &terrain, error));
     kerf_status status = KERF_OK;
     for (uint32_t i = 0; status == KERF_OK && kerf_terrain_node_at(terrain, i); i++) {
-        kerf_chunk chunk;
+        kerf_chunk *chunk;
         status = kerf_chunk_read(terrain, i, &chunk, error);
         if (status == KERF_OK)
-            status = kerf_chunk_relief(terrain, &chunk, relief, error);
-        kerf_chunk_free(terrain, &chunk);
+            status = kerf_chunk_relief(chunk, relief, error);
+        kerf_chunk_free(chunk);
     }
     kerf_terrain_close(terrain);
     return status;
@@ -104,11 +104,11 @@ static void the_relief_has_the_heights_and_slopes_of_the_samples(void **state)
     grid data = hills(40, 30, 300, 4);
     kerf_terrain *terrain = built(save_grid(&data, "grid.tif"),
                                   (kerf_terrain_options){.has_max_error = true, .max_error = 0.08});
-    kerf_chunk chunk;
+    kerf_chunk *chunk;
     kerf_relief_sample relief[40 * 30];
     assert_int_equal(kerf_chunk_read(terrain, 0, &chunk, NULL), KERF_OK);
-    assert_int_equal(chunk.columns * chunk.rows, COUNT_OF(relief));
-    assert_int_equal(kerf_chunk_relief(terrain, &chunk, relief, NULL), KERF_OK);
+    assert_int_equal(chunk->columns * chunk->rows, COUNT_OF(relief));
+    assert_int_equal(kerf_chunk_relief(chunk, relief, NULL), KERF_OK);
     for (int y = 1; y < 29; y++)
         for (int x = 1; x < 39; x++) {
             const float *source = data.heights + (29 - y) * 40 + x;
@@ -118,7 +118,7 @@ static void the_relief_has_the_heights_and_slopes_of_the_samples(void **state)
             assert_near(sample->normal[1] / sample->normal[2], (source[40] - source[-40]) / 60,
                         1e-3);
         }
-    kerf_chunk_free(terrain, &chunk);
+    kerf_chunk_free(chunk);
     kerf_terrain_close(terrain);
     free(data.heights);
 }
@@ -156,7 +156,7 @@ static kerf_status select_all(const kerf_host *host, const char *store)
     if (status == KERF_OK)
         status = kerf_selection_update(selection, &camera, NULL);
     if (status == KERF_OK)
-        status = kerf_selection_mesh(selection, true, &mesh, NULL, NULL);
+        status = kerf_selection_mesh(host, selection, true, &mesh, NULL, NULL);
     kerf_mesh_free(host, &mesh);
     kerf_selection_free(selection);
     kerf_terrain_close(terrain);

@@ -5,16 +5,18 @@ static const double ROUNDING = 4e-3;
 
 static kerf_mesh mesh_of_node(const kerf_terrain *terrain, uint32_t node)
 {
-    kerf_chunk chunk;
+    kerf_chunk *chunk;
     kerf_error error;
     assert_ok(kerf_chunk_read(terrain, node, &chunk, &error), &error);
-    kerf_mesh mesh = {calloc(chunk.vertex_count + 1, sizeof(kerf_vec3)), NULL, chunk.indices,
-                      chunk.vertex_count, chunk.triangle_count};
-    require(mesh.positions);
-    for (uint32_t i = 0; i < chunk.vertex_count; i++)
-        mesh.positions[i] = chunk.vertices[i].position;
-    chunk.indices = NULL;
-    kerf_chunk_free(terrain, &chunk);
+    kerf_mesh mesh = {calloc(chunk->vertex_count + 1, sizeof(kerf_vec3)), NULL,
+                      calloc(chunk->triangle_count + 1, sizeof(uint32_t[3])), chunk->vertex_count,
+                      chunk->triangle_count};
+    require(mesh.positions && mesh.indices);
+    for (uint32_t i = 0; i < chunk->vertex_count; i++)
+        mesh.positions[i] = chunk->vertices[i].position;
+    for (size_t i = 0; i < 3 * (size_t)chunk->triangle_count; i++)
+        mesh.indices[i] = chunk->indices[i];
+    kerf_chunk_free(chunk);
     return mesh;
 }
 

@@ -87,6 +87,7 @@ static int make_workplace(void **state)
     workplace *place = *state = calloc(1, sizeof *place);
     const char *temporary = getenv("TMPDIR");
     require(place);
+    place->options.struct_size = sizeof place->options;
     snprintf(place->folder, sizeof place->folder, "%s/kerf-XXXXXX", temporary ? temporary : "/tmp");
     require(mkdtemp(place->folder));
     snprintf(place->grid, sizeof place->grid, "%s/grid.asc", place->folder);
@@ -115,9 +116,10 @@ static kerf_status write_tiles(const kerf_host *host, void *input)
 {
     workplace *place = input;
     kerf_dem *dem;
+    place->summary.struct_size = sizeof place->summary;
     TRY(kerf_dem_open(host, &(const char *){place->grid}, 1, NULL, &dem, NULL));
     kerf_status status =
-        kerf_tiles_write(host, dem, place->tiles, &place->options, &place->summary, NULL);
+        kerf_tiles_write(host, dem, &place->options, place->tiles, &place->summary, NULL);
     kerf_dem_close(dem);
     return status;
 }

@@ -74,7 +74,7 @@ test('the first view holds the whole terrain, and wireframe and tiers change it'
   for (const [x, y] of pixels)
     if (x % (WIDTH - 1) === 0 || y % (HEIGHT - 1) === 0) assert.deepEqual(plain(x, y), sky());
   assert.equal(differing(plain, shot(cone)), 0);
-  for (const flag of ['--wireframe', '--tiers'])
+  for (const flag of ['--wireframe', '--show-tiers'])
     assert.ok(differing(plain, shot(cone, flag)) > 2000);
 });
 
