@@ -1,5 +1,7 @@
 #include "grids.h"
 
+#include "base/file.h"
+
 #include <cpl_vsi.h>
 #include <gdal.h>
 #include <ogr_srs_api.h>
@@ -59,6 +61,18 @@ const char *scratch_path(const char *name)
     char *path = paths[count++ % COUNT_OF(paths)];
     snprintf(path, sizeof *paths, "%s/%s", folder, name);
     return path;
+}
+
+buffer contents_of(const char *path)
+{
+    static const kerf_host plain = {sizeof plain};
+    input_file file;
+    kerf_error error;
+    buffer bytes = {&plain};
+    assert_ok(input_file_open(&plain, path, SIZE_MAX, &file, &error), &error);
+    buffer_put(&bytes, file.bytes.data, file.bytes.size);
+    input_file_close(&file);
+    return bytes;
 }
 
 const char *save_grid(const grid *data, const char *name)

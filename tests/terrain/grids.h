@@ -2,6 +2,7 @@
 #ifndef KERF_TESTS_TERRAIN_GRIDS_H
 #define KERF_TESTS_TERRAIN_GRIDS_H
 
+#include "base/buffer.h"
 #include "geom/vector.h"
 #include "support/testing.h"
 
@@ -25,6 +26,8 @@ void punch_disc(grid *data, int column, int row, double radius);
 
 /* A path in a folder that is removed at exit. The last few stay valid. */
 const char *scratch_path(const char *name);
+/* Free the result with buffer_free(). */
+buffer contents_of(const char *path);
 const char *save_grid(const grid *data, const char *name);
 
 /* A file of the folder of real data, read by GDAL alone. Skips the test if it is absent. */

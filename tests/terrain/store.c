@@ -16,17 +16,6 @@ static kerf_status build(const kerf_host *host, const char *source, kerf_terrain
     return status;
 }
 
-static buffer contents_of(const char *path)
-{
-    input_file file;
-    kerf_error error;
-    buffer bytes = {&PLAIN};
-    assert_ok(input_file_open(&PLAIN, path, SIZE_MAX, &file, &error), &error);
-    buffer_put(&bytes, file.bytes.data, file.bytes.size);
-    input_file_close(&file);
-    return bytes;
-}
-
 static void the_thread_count_does_not_change_the_store(void **state)
 {
     (void)state;
