@@ -47,6 +47,13 @@ export function exactMesh(...args) {
   return { ...readObj(output), stderr };
 }
 
+/** What `kerf terrain select` gives as an OBJ, for a camera at `eye` that looks at the origin. */
+export function selectedMesh(store, eye, ...options) {
+  const output = join(folder, 'selected.obj');
+  kerf('terrain', 'select', store, '--eye', String(eye), '--at', '0,0,0', '-o', output, ...options);
+  return readObj(output);
+}
+
 export function assertNear(actual, expected, tolerance) {
   const [given, wanted] = [[actual].flat(), [expected].flat()];
   const near = wanted.every((value, k) => Math.abs(given[k] - value) <= tolerance);

@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { kerf, kerfFails, kerfJson } from '../support/command.js';
-import { asciiGrid, assertNear, exactMesh, folder, readObj, translate, write } from './files.js';
+import {
+  asciiGrid,
+  assertNear,
+  exactMesh,
+  folder,
+  selectedMesh,
+  translate,
+  write,
+} from './files.js';
 
 // A peak of 200 in column 15 and row 2, on a plain at 100.
 const peak = (column, row) => (column === 15 && row === 2 ? 200 : 100);
@@ -115,10 +123,9 @@ test('a stretched, turned or upside-down lattice lies as it does on the ground',
   const turned = '<SRS>EPSG:32610</SRS><GeoTransform>500000,0,10,4000000,10,0</GeoTransform>';
   const file = vrt('turned.vrt', '', { head: turned });
   assertNear(summit(exactMesh(file)), [-30, 50], 0);
-  const [store, output] = [join(folder, 'turned.kerf'), join(folder, 'turned.obj')];
+  const store = join(folder, 'turned.kerf');
   kerf('terrain', 'build', file, '-o', store);
-  kerf('terrain', 'select', store, '--eye', '0,0,999', '--at', '0,0,0', '-o', output);
-  assertNear(summit(readObj(output)), [-30, 50, 200], 0);
+  assertNear(summit(selectedMesh(store, '0,0,999')), [-30, 50, 200], 0);
 });
 
 test('a height map with no georeference states its cell size, which a flag sets', () => {
@@ -133,19 +140,8 @@ test('a height map with no georeference states its cell size, which a flag sets'
   assert.deepEqual([summit(given), given.stderr], [[20, 12, 60000], '']);
   const grey = translate(utm, 'grey.png', '-ot', 'Byte', '-b', '1', '-b', '1', '-b', '1');
   assert.equal(exactMesh(grey).max[2], 200);
-  const globe = kerf(
-    'terrain',
-    'build',
-    png,
-    '--sphere',
-    '--cell-size',
-    '1e5',
-    '--tiers',
-    '1',
-    '-o',
-    join(folder, 'globe.kerf'),
-    '--json',
-  );
+  const sphere = ['--sphere', '--cell-size', '1e5', '--tiers', '1', '--json'];
+  const globe = kerf('terrain', 'build', png, ...sphere, '-o', join(folder, 'globe.kerf'));
   assert.match(globe.stderr, /assuming a whole globe/);
   assertNear(JSON.parse(globe.stdout).radius, 21e5 / 2 / Math.PI, 1e-6);
   kerfFails(1, /map\.png.*no georeference/, 'terrain', 'build', utm, png, '-o', join(folder, 'x'));
@@ -179,23 +175,10 @@ test('holes are filled and reported; voids at the edge are left out or set to --
 test('where files of two projections overlap, the finer wins, flat or on a sphere', () => {
   const wide = asciiGrid('wide.asc', () => 10, { x: -123.02, y: 36.13, cell: 0.002, height: 15 });
   const files = [translate(wide, 'wide.tif', '-a_srs', 'EPSG:4326'), utm];
-  const [store, output] = [join(folder, 'two.kerf'), join(folder, 'two.obj')];
+  const store = join(folder, 'two.kerf');
   const heights = (eye, radius) => {
-    kerf(
-      'terrain',
-      'select',
-      store,
-      '--eye',
-      eye,
-      '--at',
-      '0,0,0',
-      '--no-cull',
-      '--pixels',
-      '1e-9',
-      '-o',
-      output,
-    );
-    const all = readObj(output).vertices.map((v) => (radius ? Math.hypot(...v) - radius : v[2]));
+    const { vertices } = selectedMesh(store, eye, '--no-cull', '--pixels', '1e-9');
+    const all = vertices.map((v) => (radius ? Math.hypot(...v) - radius : v[2]));
     return [Math.min(...all), Math.max(...all)];
   };
   for (const order of [files, [...files].reverse()]) {

@@ -10,6 +10,7 @@ import {
   folder,
   objTriangles,
   readObj,
+  selectedMesh,
   stlTriangles,
   translate,
 } from './files.js';
@@ -17,6 +18,8 @@ import {
 skipFileWithoutShared();
 const data = (name) => join(shared, 'data/terrain', name);
 const [store, output] = [join(folder, 'real.kerf'), join(folder, 'real.obj')];
+const meshOf = (file, error, ...options) =>
+  kerfJson('terrain', 'mesh', file, '--max-error', String(error), ...options);
 
 /** The greatest error of a mesh made with --grid. It must cover every sample. */
 function greatestError(mesh, heights, side) {
@@ -35,35 +38,15 @@ function greatestError(mesh, heights, side) {
 }
 
 test("the White Mountains take fewer triangles than Delatin's 179,251 and 403,051", () => {
-  const window = translate(
-    data('white_mountains_srtm3.tif'),
-    'window.bin',
-    '-of',
-    'ENVI',
-    '-srcwin',
-    '176',
-    '176',
-    '1025',
-    '1025',
-  );
+  const cut = ['-of', 'ENVI', '-srcwin', '176', '176', '1025', '1025'];
+  const window = translate(data('white_mountains_srtm3.tif'), 'window.bin', ...cut);
   const heights = new Int16Array(new Uint8Array(readFileSync(window)).buffer);
   for (const [error, effort, most] of [
     [10, 'normal', 179251],
     [5, 'normal', 403051],
     [10, 'best', 0.85 * 179251],
   ]) {
-    kerf(
-      'terrain',
-      'mesh',
-      window,
-      '--grid',
-      '--max-error',
-      `${error}`,
-      '--effort',
-      effort,
-      '-o',
-      output,
-    );
+    meshOf(window, error, '--grid', '--effort', effort, '-o', output);
     const mesh = readObj(output);
     assert.ok(mesh.faces.length <= most);
     assert.ok(greatestError(mesh, heights, 1025) <= error);
@@ -71,47 +54,17 @@ test("the White Mountains take fewer triangles than Delatin's 179,251 and 403,05
 });
 
 test("Andorra's voids are filled, and make no pit", () => {
-  const built = kerfJson(
-    'terrain',
-    'mesh',
-    data('N42E001.hgt.gz'),
-    '--max-error',
-    '20',
-    '-o',
-    output,
-  );
+  const built = meshOf(data('N42E001.hgt.gz'), 20, '-o', output);
   assert.ok(built.filled_samples > 7500 && built.filled_samples <= 7652);
   const { min, max } = readObj(output);
   assertNear([min[2], max[2]], [349 + 10, 3100 - 10], 10);
 });
 
 test("Mount St. Helens's slanted edges are left out, and it prints as a solid", () => {
-  kerf(
-    'terrain',
-    'mesh',
-    data('st_helens_utm10.tif'),
-    '--max-error',
-    '8',
-    '-o',
-    join(folder, 'helens.stl'),
-  );
+  meshOf(data('st_helens_utm10.tif'), 8, '-o', join(folder, 'helens.stl'));
   assertWatertight(stlTriangles(join(folder, 'helens.stl')));
   kerf('terrain', 'build', data('st_helens_utm10.tif'), '-o', store);
-  kerf(
-    'terrain',
-    'select',
-    store,
-    '--eye',
-    '0,0,3000',
-    '--at',
-    '0,0,0',
-    '--no-cull',
-    '--pixels',
-    '0.01',
-    '-o',
-    output,
-  );
-  const { min, max } = readObj(output);
+  const { min, max } = selectedMesh(store, '0,0,3000', '--no-cull', '--pixels', '0.01');
   assertNear([min[2], max[2]], [682, 2543], 1);
 });
 
@@ -127,22 +80,8 @@ for (const [name, radius, latitude, longitude, height, tolerance] of [
       Math.cos(north) * Math.sin(east),
       Math.sin(north),
     ];
-    const eye = String(up.map((k) => k * (radius + 30000)));
-    kerf(
-      'terrain',
-      'select',
-      store,
-      '--eye',
-      eye,
-      '--at',
-      '0,0,0',
-      '--no-cull',
-      '--pixels',
-      '16',
-      '-o',
-      output,
-    );
-    const mesh = readObj(output);
+    const eye = up.map((k) => k * (radius + 30000));
+    const mesh = selectedMesh(store, eye, '--no-cull', '--pixels', '16');
     assertWatertight(objTriangles(mesh));
     const near = mesh.vertices.filter(
       (v) => Math.hypot(...v.map((at, k) => at - up[k] * (radius + height))) < 20000,

@@ -81,23 +81,10 @@ test('the first view holds the whole terrain, and wireframe and tiers change it'
 test('a damaged store, or a window with no display, gets an error', () => {
   const png = join(folder, 'never.png');
   const bytes = readFileSync(cone);
-  kerfFails(
-    1,
-    /cut\.kerf: the store is cut off/,
-    'view',
-    write('cut.kerf', bytes.subarray(0, 5000)),
-    '--shot',
-    png,
-  );
+  const fails = (pattern, store) => kerfFails(1, pattern, 'view', store, '--shot', png);
+  fails(/cut\.kerf: the store is cut off/, write('cut.kerf', bytes.subarray(0, 5000)));
   bytes[400] ^= 1;
-  kerfFails(
-    1,
-    /bad\.kerf: the chunk .* is damaged/,
-    'view',
-    write('bad.kerf', bytes),
-    '--shot',
-    png,
-  );
+  fails(/bad\.kerf: the chunk .* is damaged/, write('bad.kerf', bytes));
   kerfFails(1, /no display.*--shot/, 'view', cone);
   assert.ok(!existsSync(png));
 });
