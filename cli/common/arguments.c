@@ -13,13 +13,13 @@
 
 void usage_error(const arguments *line, const char *format, ...)
 {
-    char cause[sizeof(kerf_error)];
+    char cause[sizeof(kerf_error)], printable[sizeof cause];
     va_list values;
     va_start(values, format);
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    text_make_printable(cause);
-    fprintf(stderr, "kerf: error: %s\nTry '%s --help'.\n", cause, line->command);
+    text_copy_printable(printable, sizeof printable, cause);
+    fprintf(stderr, "kerf: error: %s\nTry '%s --help'.\n", printable, line->command);
     exit(EXIT_USAGE);
 }
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const double SECONDS_BEFORE_PROGRESS = 0.5, SECONDS_BETWEEN_DRAWS = 0.1;
-enum { PROGRESS_WIDTH = 60, EXIT_INTERRUPTED = 128 + SIGINT };
+enum { PROGRESS_WIDTH = 60, LONGEST_SUBJECT = 4096, EXIT_INTERRUPTED = 128 + SIGINT };
 
 static atomic_bool interrupted;
 
@@ -66,39 +66,32 @@ static bool on_progress(void *user, double fraction)
     return !interrupted;
 }
 
-static void mask_word_error(buffer *text)
+static void mask_word_error(char *text, size_t size)
 {
     static const char word[] = "error";
-    for (size_t at = 0; at + strlen(word) <= text->size; at++) {
+    for (size_t at = 0; at + strlen(word) <= size; at++) {
         size_t same = 0;
-        while (word[same] && ascii_lower((char)text->data[at + same]) == word[same])
+        while (word[same] && ascii_lower(text[at + same]) == word[same])
             same++;
         if (!word[same])
-            text->data[at + 3] = '*';
+            text[at + 3] = '*';
     }
 }
 
+/* It allocates nothing, since the message may be that there is no memory. */
 static void print_message(console *self, const char *kind, const char *message, bool masked)
 {
-    buffer line = {.host = &self->host};
-    buffer_printf(&line, "kerf: %s: ", kind);
-    if (self->subject) {
-        text_put_printable(&line, self->subject);
-        buffer_text(&line, ": ");
-    }
-    text_put_printable(&line, message);
-    buffer_u8(&line, '\n');
+    char raw[LONGEST_SUBJECT + 2 * sizeof(kerf_error)], line[sizeof raw];
+    snprintf(raw, sizeof raw, "kerf: %s: %.*s%s%s", kind, LONGEST_SUBJECT,
+             self->subject ? self->subject : "", self->subject ? ": " : "", message);
+    size_t size = text_copy_printable(line, sizeof line, raw);
+    line[size++] = '\n';
     erase_progress(self);
-    if (line.failed) {
-        fprintf(stderr, "kerf: %s: %s\n", kind, message);
-    } else {
-        if (self->log_path)
-            file_append(self->log_path, line.data, line.size, NULL);
-        if (masked)
-            mask_word_error(&line);
-        fwrite(line.data, 1, line.size, stderr);
-    }
-    buffer_free(&line);
+    if (self->log_path)
+        file_append(self->log_path, line, size, NULL);
+    if (masked)
+        mask_word_error(line, size);
+    fwrite(line, 1, size, stderr);
 }
 
 static void on_report(void *user, kerf_severity severity, const char *message)
@@ -127,6 +120,17 @@ void console_open(console *self)
 #endif
 }
 
+void console_will_write(console *self, const char *path)
+{
+    self->stdout_is_taken = file_is_standard_output(path);
+    uint32_t names = self->stdout_is_taken ? 0 : file_name_count(path);
+    const char *subject = self->subject;
+    self->subject = path;
+    if (names > 1)
+        host_report(&self->host, KERF_NOTICE, "its other hard links will keep the old content");
+    self->subject = subject;
+}
+
 int console_fail(console *self, const kerf_error *error)
 {
     const char *subject = self->subject;
@@ -145,9 +149,10 @@ int console_print(console *self, buffer *text)
     kerf_status status = text->failed ? FAIL_NO_MEMORY(&error) : KERF_OK;
     erase_progress(self);
     if (self->hide_word_error)
-        mask_word_error(text);
+        mask_word_error((char *)text->data, text->size);
+    FILE *stream = self->stdout_is_taken ? stderr : stdout;
     if (status == KERF_OK && text->size &&
-        (fwrite(text->data, 1, text->size, stdout) != text->size || fflush(stdout) != 0))
+        (fwrite(text->data, 1, text->size, stream) != text->size || fflush(stream) != 0))
         status = FAIL(&error, KERF_ERROR_IO, "standard output: cannot write: %s", strerror(errno));
     buffer_free(text);
     return status == KERF_OK ? EXIT_DONE : console_fail(self, &error);

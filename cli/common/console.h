@@ -15,7 +15,7 @@ typedef struct console {
     bool hide_word_error; /* For editors that take those letters for a failure. */
     uint32_t warning_count;
     double started, last_drawn;
-    bool on_terminal, progress_showing;
+    bool on_terminal, progress_showing, stdout_is_taken;
     atomic_flag drawing;
 } console;
 
@@ -24,6 +24,10 @@ void console_open(console *self);
 /* From now on Ctrl-C and SIGTERM cancel through the progress callback; a second one kills. */
 void console_cancel_on_interrupt(void);
 bool console_interrupted(void);
+
+/* Call before writing a file at `path`. It tells of hard links that will keep the old content; and
+ * if the path is standard output, console_print() turns to stderr. */
+void console_will_write(console *self, const char *path);
 
 /* Prints the error and returns the exit code. */
 int console_fail(console *self, const kerf_error *error);

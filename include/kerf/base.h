@@ -5,9 +5,9 @@
  *
  *  A program that works with one version works with every later one. Enumerations may gain values.
  *  Structs that start with `struct_size` may gain fields: zero the struct, which gives the
- * defaults, and set `struct_size` to its sizeof. A call gives KERF_ERROR_ARGUMENT if its options
- * lack that size, or set a field that is newer than the library. Structs that kerf hands out
- * singly, by pointer, may gain fields too.
+ *  defaults, and set `struct_size` to its sizeof. A call gives KERF_ERROR_ARGUMENT if its options
+ *  lack that size, or set a field that is newer than the library. Structs that kerf hands out
+ *  singly, by pointer, may gain fields too: do not copy them, or make your own.
  */
 #ifndef KERF_BASE_H
 #define KERF_BASE_H
@@ -16,6 +16,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** Marks the functions that the libraries export. */
 #if defined(_WIN32) && defined(KERF_BUILDING_DLL)
 #define KERF_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
@@ -49,8 +50,7 @@ typedef enum kerf_severity {
     KERF_WARNING, /**< Something is probably wrong, but the result is usable. */
 } kerf_severity;
 
-/** What the application lends kerf. Every `kerf_host *` parameter, and each callback, may be NULL.
- */
+/** What the application lends kerf. Any `kerf_host *` parameter, and any callback, may be NULL. */
 typedef struct kerf_host {
     size_t struct_size;
     void *user; /**< Passed to every callback; must outlive every result. */

@@ -1,3 +1,15 @@
-kerf_part(base SOURCES arena.c buffer.c error.c file.c file_${KERF_SYSTEM}.c host.c json.c tasks.c text.c
-    thread_${KERF_SYSTEM}.c USES Threads::Threads m)
+kerf_part(base USES Threads::Threads m SOURCES
+    arena.c
+    buffer.c
+    error.c
+    file.c
+    file_input_${KERF_SYSTEM}.c
+    file_output_${KERF_SYSTEM}.c
+    $<$<STREQUAL:${KERF_SYSTEM},posix>:file_inherit_posix.c>
+    host.c
+    json.c
+    tasks.c
+    text.c
+    thread_${KERF_SYSTEM}.c
+)
 target_compile_definitions(kerf_base PRIVATE KERF_VERSION="${PROJECT_VERSION}")

@@ -1,8 +1,16 @@
 #include "base/error.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+void message_format(char *message, size_t size, const char *format, va_list arguments)
+{
+    vsnprintf(message, size, format, arguments);
+    for (; *message; message++) {
+        if ((uint8_t)*message < ' ' || *message == 0x7F)
+            *message = '?';
+    }
+}
 
 void error_set(kerf_error *error, kerf_status status, const char *format, ...)
 {
@@ -10,7 +18,7 @@ void error_set(kerf_error *error, kerf_status status, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    message_format(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
 }

@@ -4,6 +4,8 @@
 
 #include <kerf/base.h>
 
+#include <stdarg.h>
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
 #elif defined(__GNUC__)
@@ -19,6 +21,9 @@
         if (tried != KERF_OK)                                                                      \
             return tried;                                                                          \
     } while (0)
+
+/* As vsnprintf(), but names from a file cannot break the line: control characters become '?'. */
+void message_format(char *message, size_t size, const char *format, va_list arguments);
 
 void error_set(kerf_error *error, kerf_status status, const char *format, ...) PRINTF_LIKE(3);
 

@@ -8,7 +8,8 @@
 typedef struct input_file {
     const kerf_host *host;
     byte_span bytes;
-    bool mapped; /* Mapped pages cost nothing until they are read. */
+    bool mapped;    /* Mapped pages cost nothing until they are read. */
+    bool is_stream; /* A pipe or a device, which cannot be rewritten. */
 } input_file;
 
 /* Refuses a file of more than `size_limit` bytes before reading it. */
@@ -17,8 +18,11 @@ kerf_status input_file_open(const kerf_host *host, const char *path, uint64_t si
 /* Accepts a zeroed, failed or closed file. */
 void input_file_close(input_file *file);
 
-/* Written out of sight, and put in place by output_file_commit(). It follows symbolic links and
- * keeps the permissions of the file that it replaces. Devices and pipes are written directly. */
+/* Written out of sight, and put in place by output_file_commit(). It follows symbolic links, and
+ * keeps the owner, permissions and extended attributes of the file that it replaces, whose other
+ * hard links keep the old content. Devices, pipes and /dev/stdout are written directly. A kill may
+ * leave a temporary file beside it, which the next writer of that file removes. Nothing waits for
+ * the disk: what a power cut leaves is up to the file system. */
 typedef struct output_file output_file;
 
 kerf_status output_file_open(const kerf_host *host, const char *path, output_file **file,
@@ -41,5 +45,9 @@ kerf_status file_append(const char *path, const void *data, size_t size, kerf_er
 bool file_exists(const char *path);
 /* Whether both paths lead to one file that exists. */
 bool file_is_same(const char *first, const char *second);
+/* How many hard links a file has; 0 if there is no such file. */
+uint32_t file_name_count(const char *path);
+/* Whether it is /dev/stdout, or another name for that descriptor. */
+bool file_is_standard_output(const char *path);
 
 #endif

@@ -1,7 +1,5 @@
 #include "base/host.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +45,7 @@ void host_report(const kerf_host *host, kerf_severity severity, const char *form
     char message[sizeof(kerf_error)];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    message_format(message, sizeof message, format, arguments);
     va_end(arguments);
     host->report(host->user, severity, message);
 }

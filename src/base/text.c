@@ -94,28 +94,26 @@ void text_put_markup(buffer *out, const char *text)
     }
 }
 
-void text_put_printable(buffer *out, const char *text)
+static void put_next_printable(buffer *out, const char **text)
 {
-    while (*text) {
-        uint32_t code = text_next_code_point(&text);
-        text_put_code_point(out, is_control(code) ? '?' : code);
-    }
+    uint32_t code = text_next_code_point(text);
+    text_put_code_point(out, is_control(code) ? '?' : code);
 }
 
-void text_make_printable(char *text)
+void text_put_printable(buffer *out, const char *text)
 {
-    for (const char *next = text; *next;) {
-        const char *start = next;
-        uint32_t code = text_next_code_point(&next);
-        size_t size = (size_t)(next - start);
-        if (is_control(code) || (code >= 0x80 && size == 1)) {
-            *text++ = '?';
-        } else {
-            memmove(text, start, size);
-            text += size;
-        }
-    }
-    *text = '\0';
+    while (*text)
+        put_next_printable(out, &text);
+}
+
+size_t text_copy_printable(char *to, size_t room, const char *text)
+{
+    enum { LONGEST_CHARACTER = 4 };
+    buffer out = {.data = (uint8_t *)to, .capacity = room};
+    while (*text && room - out.size > LONGEST_CHARACTER)
+        put_next_printable(&out, &text);
+    to[out.size] = '\0';
+    return out.size;
 }
 
 void text_put_base64(buffer *out, byte_span bytes)

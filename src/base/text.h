@@ -29,8 +29,8 @@ void text_put_markup(buffer *out, const char *text);
 
 /* Text for a terminal or a log: control characters become '?'. */
 void text_put_printable(buffer *out, const char *text);
-/* The same in place, for when there may be no memory; bytes that are not UTF-8 become '?' too. */
-void text_make_printable(char *text);
+/* The same without allocating: as much as fits, and a zero. Gives the length. */
+size_t text_copy_printable(char *to, size_t room, const char *text);
 
 /* RFC 4648, with padding. */
 void text_put_base64(buffer *out, byte_span bytes);

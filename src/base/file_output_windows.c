@@ -1,76 +1,9 @@
-#include "base/file.h"
+#include "base/file_windows.h"
 
-#include <inttypes.h>
+#include <aclapi.h>
 #include <wchar.h>
-#include <windows.h>
 
-enum { PATH_SIZE = 4096, NAME_ATTEMPTS = 1000, RENAME_ATTEMPTS = 20, LARGEST_WRITE = 1 << 30 };
-enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
-
-static kerf_status fail_system(kerf_error *error, const char *path, const char *verb)
-{
-    DWORD code = GetLastError();
-    wchar_t wide[256] = L"";
-    char cause[3 * COUNT_OF(wide)] = "";
-    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
-                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
-                   NULL, code, 0, wide, COUNT_OF(wide), NULL);
-    WideCharToMultiByte(CP_UTF8, 0, wide, -1, cause, sizeof cause, NULL, NULL);
-    return FAIL(error, KERF_ERROR_IO, "%s: cannot %s: %s(code %lu)", path, verb, cause, code);
-}
-
-static bool widen(const char *path, wchar_t wide[PATH_SIZE])
-{
-    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_SIZE) > 0;
-}
-
-static HANDLE open_path(const char *path, DWORD access, DWORD disposition)
-{
-    wchar_t wide[PATH_SIZE];
-    if (!widen(path, wide))
-        return INVALID_HANDLE_VALUE;
-    return CreateFileW(wide, access, SHARE_ALL, NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL);
-}
-
-static kerf_status map_file(HANDLE handle, const char *path, uint64_t size_limit, input_file *file,
-                            kerf_error *error)
-{
-    LARGE_INTEGER size;
-    if (!GetFileSizeEx(handle, &size))
-        return fail_system(error, path, "read");
-    if ((uint64_t)size.QuadPart > size_limit)
-        return FAIL(error, KERF_ERROR_LIMIT, "%s: larger than the limit of %" PRIu64 " bytes", path,
-                    size_limit);
-    if (size.QuadPart == 0)
-        return KERF_OK;
-    HANDLE mapping = CreateFileMappingW(handle, NULL, PAGE_READONLY, 0, 0, NULL);
-    const void *pages = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
-    kerf_status status = pages ? KERF_OK : fail_system(error, path, "read");
-    if (mapping)
-        CloseHandle(mapping);
-    if (pages)
-        *file = (input_file){file->host, {pages, (size_t)size.QuadPart}, .mapped = true};
-    return status;
-}
-
-kerf_status input_file_open(const kerf_host *host, const char *path, uint64_t size_limit,
-                            input_file *file, kerf_error *error)
-{
-    *file = (input_file){.host = host};
-    HANDLE handle = open_path(path, GENERIC_READ, OPEN_EXISTING);
-    if (handle == INVALID_HANDLE_VALUE)
-        return fail_system(error, path, "open");
-    kerf_status status = map_file(handle, path, size_limit, file, error);
-    CloseHandle(handle);
-    return status;
-}
-
-void input_file_close(input_file *file)
-{
-    if (file->mapped)
-        UnmapViewOfFile(file->bytes.data);
-    *file = (input_file){0};
-}
+enum { NAME_ATTEMPTS = 1000, RENAME_ATTEMPTS = 20, LARGEST_WRITE = 1 << 30 };
 
 struct output_file {
     const kerf_host *host;
@@ -79,6 +12,19 @@ struct output_file {
     wchar_t target[PATH_SIZE];         /* With links followed. */
     wchar_t temporary[PATH_SIZE + 64]; /* Empty for a device, which is written directly. */
 };
+
+/* As far as the user and the file system may. ReplaceFileW() would do this too, but a kill in the
+ * middle of it leaves no file under the name. */
+static void inherit_access_list(output_file *file)
+{
+    PACL list;
+    PSECURITY_DESCRIPTOR security;
+    if (GetNamedSecurityInfoW(file->target, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL,
+                              &list, NULL, &security) != ERROR_SUCCESS)
+        return;
+    SetFileSecurityW(file->temporary, DACL_SECURITY_INFORMATION, security);
+    LocalFree(security);
+}
 
 static bool create(output_file *file)
 {
@@ -100,10 +46,13 @@ static bool create(output_file *file)
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         swprintf(file->temporary, COUNT_OF(file->temporary), L"%ls.kerf-%d.tmp", file->target,
                  attempt);
+        DeleteFileW(file->temporary); /* What a kill left. A living writer's file refuses. */
         file->handle = CreateFileW(file->temporary, GENERIC_WRITE, 0, NULL, CREATE_NEW,
                                    FILE_ATTRIBUTE_NORMAL, NULL);
-        if (file->handle != INVALID_HANDLE_VALUE)
+        if (file->handle != INVALID_HANDLE_VALUE) {
+            inherit_access_list(file);
             return true;
+        }
         if (GetLastError() != ERROR_FILE_EXISTS)
             break;
     }
@@ -206,29 +155,8 @@ kerf_status file_append(const char *path, const void *data, size_t size, kerf_er
     return status;
 }
 
-bool file_exists(const char *path)
+bool file_is_standard_output(const char *path)
 {
-    wchar_t wide[PATH_SIZE];
-    return widen(path, wide) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
-}
-
-static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
-{
-    wchar_t wide[PATH_SIZE];
-    HANDLE handle = widen(path, wide)
-                        ? CreateFileW(wide, 0, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL)
-                        : INVALID_HANDLE_VALUE;
-    if (handle == INVALID_HANDLE_VALUE)
-        return false;
-    bool known = GetFileInformationByHandle(handle, identity);
-    CloseHandle(handle);
-    return known;
-}
-
-bool file_is_same(const char *first, const char *second)
-{
-    BY_HANDLE_FILE_INFORMATION a, b;
-    return identify(first, &a) && identify(second, &b) &&
-           a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
-           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+    (void)path; /* Windows has no name for it. */
+    return false;
 }
