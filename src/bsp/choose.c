@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "bsp/tolerance.h"
 
+#include <string.h>
+
 enum { LARGEST_SMALL_SET = 20, MOST_TRIED_FOR_A_ZONE = 2048, GREATEST_JITTER = COST_OF_A_SEG };
 
 typedef struct ranking {
@@ -13,6 +15,7 @@ typedef struct ranking {
     zone_set zones;
     choice *ranked;
     uint32_t count, wanted;
+    bool in_one_line; /* Some plane holds every edge. */
 } ranking;
 
 static bool cuts_zone(const geometry *shape, const plane *partition, const bsp_zone *zone)
@@ -27,11 +30,13 @@ static bool cuts_zone(const geometry *shape, const plane *partition, const bsp_z
     return right && left;
 }
 
-static void adjust_costs(const ranking *self, batch *candidates)
+/* Gives the place of the first cost that is then least. */
+static uint32_t adjust_costs(const ranking *self, batch *candidates)
 {
     const geometry *shape = self->chooser->shape;
+    uint32_t best = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {
-        if (candidates->costs[i] == DIVIDES_NOTHING)
+        if (candidates->costs[i] >= HOLDS_ALL)
             continue;
         uint32_t id = candidates->planes[i];
         uint64_t seed = (uint64_t)self->rules->variation << 32 | id >> 1;
@@ -41,17 +46,15 @@ static void adjust_costs(const ranking *self, batch *candidates)
         for (uint32_t z = 0; z < self->zones.count && !cuts; z++)
             cuts = cuts_zone(shape, &shape->planes[id], self->zones.zones[z]);
         candidates->costs[i] += cuts ? COST_OF_CUTTING_A_ZONE : 0;
+        best = candidates->costs[i] < candidates->costs[best] ? i : best;
     }
+    return best;
 }
 
 /* Comparisons are strict, so the earliest candidate keeps a tie. */
-static void keep_cheapest(ranking *self, const batch *candidates)
+static void keep_cheapest(ranking *self, const batch *candidates, uint32_t at)
 {
-    int64_t least = INT64_MAX;
-    for (uint32_t i = 0; i < candidates->count; i++)
-        least = MIN(least, (int64_t)candidates->costs[i] * BATCH_SIZE + i);
-    uint32_t at = (uint32_t)((uint64_t)least % BATCH_SIZE);
-    if (candidates->costs[at] < (self->count ? self->ranked[0].cost : DIVIDES_NOTHING)) {
+    if (candidates->costs[at] < (self->count ? self->ranked[0].cost : HOLDS_ALL)) {
         self->ranked[0] = (choice){self->chooser->lines[at], candidates->costs[at]};
         self->count = 1;
     }
@@ -71,7 +74,7 @@ static void keep_several(ranking *self, const batch *candidates)
     for (uint32_t i = 0; i < candidates->count; i++) {
         int32_t cost = candidates->costs[i];
         bool full = self->count == self->wanted;
-        if (cost >= (full ? self->ranked[self->count - 1].cost : DIVIDES_NOTHING) ||
+        if (cost >= (full ? self->ranked[self->count - 1].cost : HOLDS_ALL) ||
             is_ranked(self, candidates->planes[i]))
             continue;
         uint32_t at = full ? self->count - 1 : self->count++;
@@ -81,17 +84,32 @@ static void keep_several(ranking *self, const batch *candidates)
     }
 }
 
-static void score_batch(ranking *self, uint32_t count)
+static inline void score_batch(ranking *self, uint32_t count)
 {
     batch *candidates = &self->chooser->candidates;
     candidates->count = count;
-    self->chooser->score(self->chooser->shape, self->set, &self->weights, candidates, 0);
+    memset(candidates->planes + count, NO_PLANE, WIDEST_VECTOR * sizeof *candidates->planes);
+    uint32_t best =
+        self->chooser->score(self->chooser->shape, self->set, &self->weights, candidates, 0);
+    self->in_one_line |= candidates->costs[best] == HOLDS_ALL;
     if (self->zones.count || self->rules->variation)
-        adjust_costs(self, candidates);
+        best = adjust_costs(self, candidates);
     if (self->wanted == 1)
-        keep_cheapest(self, candidates);
+        keep_cheapest(self, candidates, best);
     else
         keep_several(self, candidates);
+}
+
+/* In a set that fits a vector, scoring a plane twice is quicker than looking whether it is new; and
+ * loops of a fixed length are never mispredicted. */
+static inline void try_all_of_few(ranking *self, uint32_t lanes)
+{
+    for (uint32_t i = 0; i < lanes; i++) {
+        const edge *each = &self->set.edges[MIN(i, self->set.count - 1)];
+        self->chooser->candidates.planes[i] = each->offer;
+        self->chooser->lines[i] = each->line;
+    }
+    score_batch(self, self->set.count);
 }
 
 /* Tries the plane of every `stride`th edge, each plane once, up to `most` of them. */
@@ -154,22 +172,31 @@ static score_weights weights_for(const policy *rules, uint32_t count)
                            .balance = 0.4f * rules->balance / (size * root)};
 }
 
+static void try_sample(ranking *self)
+{
+    uint32_t sample = MAX(self->rules->sample, 1), count = self->set.count;
+    uint32_t stride = count <= sample ? 1 : 1 + (count - 1) / sample;
+    if (try_edges(self, stride, sample) < sample || count <= sample)
+        return;
+    if (self->count == 0)
+        try_edges(self, 1, UINT32_MAX);
+    else if (self->ranked[0].cost > COST_OF_CUTTING_A_ZONE / 2)
+        try_edges(self, 1 + count / MOST_TRIED_FOR_A_ZONE, MOST_TRIED_FOR_A_ZONE);
+}
+
 uint32_t rank_partitions(chooser *self, const policy *rules, edge_set set, zone_set zones,
                          choice *ranked, uint32_t wanted)
 {
     if (set.count == 1 && set.edges->sides != BOTH_SIDES)
         return 0;
     ranking state = {self, rules, weights_for(rules, set.count), set, zones, ranked, 0, wanted};
-    uint32_t sample = MAX(rules->sample, 1);
-    uint32_t stride = set.count <= sample ? 1 : 1 + (set.count - 1) / sample;
-    uint32_t tried = try_edges(&state, stride, sample);
-    if (tried == sample && set.count > tried) {
-        if (state.count == 0)
-            try_edges(&state, 1, UINT32_MAX);
-        else if (ranked[0].cost > COST_OF_CUTTING_A_ZONE / 2)
-            try_edges(&state, 1 + set.count / MOST_TRIED_FOR_A_ZONE, MOST_TRIED_FOR_A_ZONE);
-    }
-    if (state.count || !tried)
+    if (set.count <= WIDEST_VECTOR / 2)
+        try_all_of_few(&state, WIDEST_VECTOR / 2);
+    else if (set.count <= WIDEST_VECTOR)
+        try_all_of_few(&state, WIDEST_VECTOR);
+    else
+        try_sample(&state);
+    if (state.count || !state.in_one_line)
         return state.count;
     ranked[0] = (choice){find_back_to_back(self->shape, set), 0};
     return ranked[0].line != KERF_NONE;

@@ -110,7 +110,7 @@ static uint32_t find_plane(geometry *self, plane_index *index, plane wanted)
  * line's plane waits in the highest place that the table could need for it. */
 static void share_planes(geometry *self, plane_index *index, edge_set all)
 {
-    self->planes[NO_PLANE] = self->planes[NO_PLANE + 1] = (plane){0};
+    self->planes[NO_PLANE] = self->planes[NO_PLANE + 1] = (plane){.c = -1};
     for (uint32_t i = 0; i < all.count; i++) {
         edge *each = &all.edges[i];
         uint32_t shared = find_plane(self, index, self->planes[2 * i + 2]);

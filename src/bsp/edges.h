@@ -27,6 +27,7 @@ typedef struct plane {
     float price_factor; /* Slanted partitions seldom cut at whole coordinates. */
 } plane;
 
+/* Everything is to its right, so it divides nothing. */
 enum { NO_PLANE = 0 };
 
 typedef struct edge {

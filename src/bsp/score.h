@@ -5,12 +5,15 @@
 
 #include "bsp/edges.h"
 
-enum { BATCH_SIZE = 256, WIDEST_VECTOR = 16, COST_OF_A_SEG = 256, DIVIDES_NOTHING = INT32_MAX };
+enum { BATCH_SIZE = 256, WIDEST_VECTOR = 16, COST_OF_A_SEG = 256 };
 
-/* A plane divides if something lies to its left, or a two-sided edge along it. */
+/* A plane divides if something lies to its left, or a two-sided edge along it. One that does not
+ * gets one of these costs: the lower if every edge lies along it. */
+enum { HOLDS_ALL = INT32_MAX - 1, DIVIDES_NOTHING = INT32_MAX };
+
 typedef struct batch {
     uint32_t count;
-    uint32_t planes[BATCH_SIZE];
+    uint32_t planes[BATCH_SIZE + WIDEST_VECTOR];
     int32_t costs[BATCH_SIZE];
 } batch;
 
@@ -29,10 +32,10 @@ typedef struct score_weights {
     float along_reward, balance;
 } score_weights;
 
-/* Fills in the costs from `first` on. The planes past `count`, up to a whole vector, must be valid
- * numbers too. */
-typedef void score_function(const geometry *shape, edge_set set, const score_weights *weights,
-                            batch *candidates, uint32_t first);
+/* Fills in the costs from `first` on, and gives the place of the first that is least. The planes
+ * past `count`, up to a whole vector, must be NO_PLANE or repeat earlier ones. */
+typedef uint32_t score_function(const geometry *shape, edge_set set, const score_weights *weights,
+                                batch *candidates, uint32_t first);
 
 score_function score_plain, score_avx2, score_avx512, score_neon;
 

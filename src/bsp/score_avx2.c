@@ -20,6 +20,15 @@ typedef ints mask;
 #define to_floats(value) _mm256_cvtepi32_ps((__m256i)(value))
 #define to_ints(value) ((ints)_mm256_cvttps_epi32(value))
 
+static inline uint32_t lane_of_least(ints values)
+{
+    __m256i all = (__m256i)values;
+    __m256i least = _mm256_min_epi32(all, _mm256_permute2x128_si256(all, all, 1));
+    least = _mm256_min_epi32(least, _mm256_shuffle_epi32(least, 0x4E));
+    least = _mm256_min_epi32(least, _mm256_shuffle_epi32(least, 0xB1));
+    return (uint32_t)__builtin_ctz(_mm256_movemask_ps((floats)_mm256_cmpeq_epi32(all, least)));
+}
+
 /* Planes ids[0] and ids[4], one in each half. */
 static inline floats load_halves(const plane *table, const uint32_t *ids)
 {

@@ -22,6 +22,16 @@ typedef __mmask16 mask;
 #define to_floats(value) _mm512_cvtepi32_ps((__m512i)(value))
 #define to_ints(value) ((ints)_mm512_cvttps_epi32(value))
 
+static inline uint32_t lane_of_least(ints values)
+{
+    __m512i all = (__m512i)values;
+    __m512i least = _mm512_min_epi32(all, _mm512_shuffle_i32x4(all, all, 0x4E));
+    least = _mm512_min_epi32(least, _mm512_shuffle_i32x4(least, least, 0xB1));
+    least = _mm512_min_epi32(least, _mm512_shuffle_epi32(least, _MM_PERM_BADC));
+    least = _mm512_min_epi32(least, _mm512_shuffle_epi32(least, _MM_PERM_CDAB));
+    return (uint32_t)__builtin_ctz(_mm512_cmpeq_epi32_mask(all, least));
+}
+
 /* Planes ids[0], ids[4], ids[8] and ids[12], one in each quarter. */
 static inline floats load_quarters(const plane *table, const uint32_t *ids)
 {

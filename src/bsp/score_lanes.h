@@ -74,20 +74,27 @@ static inline ints score_lanes(const geometry *shape, edge_set set, const score_
     ints rounded =
         to_ints(lowest(cost_of(sorted, weights) * (float)COST_OF_A_SEG, nothing + 0x1p28f));
     mask divides = greater(sorted.left + sorted.pairs, nothing);
-    return choose(divides, rounded, spread(DIVIDES_NOTHING));
+    mask has_right = greater(sorted.right, nothing);
+    return choose(divides, rounded, choose(has_right, spread(DIVIDES_NOTHING), spread(HOLDS_ALL)));
 }
 
-void SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights *weights,
-                    batch *candidates, uint32_t first)
+uint32_t SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights *weights,
+                        batch *candidates, uint32_t first)
 {
+    uint32_t best = first;
     for (uint32_t i = first; i < candidates->count; i += LANES) {
 #ifdef HALF_WIDTH_FUNCTION
         if (candidates->count - i <= LANES / 2) {
-            HALF_WIDTH_FUNCTION(shape, set, weights, candidates, i);
-            return;
+            uint32_t last = HALF_WIDTH_FUNCTION(shape, set, weights, candidates, i);
+            return i == first || candidates->costs[last] < candidates->costs[best] ? last : best;
         }
 #endif
-        ints costs = score_lanes(shape, set, weights, candidates->planes + i);
+        ints costs = LANES == 1 && candidates->planes[i] == NO_PLANE
+                         ? spread(DIVIDES_NOTHING)
+                         : score_lanes(shape, set, weights, candidates->planes + i);
         memcpy(candidates->costs + i, &costs, sizeof costs);
+        uint32_t least = i + lane_of_least(costs);
+        best = i == first || candidates->costs[least] < candidates->costs[best] ? least : best;
     }
+    return best;
 }

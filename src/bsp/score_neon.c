@@ -20,6 +20,13 @@ typedef ints mask;
 #define to_floats(value) vcvtq_f32_s32(vreinterpretq_s32_u32(value))
 #define to_ints(value) vreinterpretq_u32_s32(vcvtq_s32_f32(value))
 
+static inline uint32_t lane_of_least(ints values)
+{
+    int32x4_t all = vreinterpretq_s32_u32(values);
+    mask is_least = vceqq_s32(all, vdupq_n_s32(vminvq_s32(all)));
+    return vminvq_u32(vornq_u32((ints){0, 1, 2, 3}, is_least));
+}
+
 static inline void load_planes(const plane *table, const uint32_t *ids, floats *a, floats *b,
                                floats *c, floats *price_factor)
 {

@@ -19,6 +19,7 @@ typedef uint32_t mask;
 #define bits_of(value) float_to_bits(value)
 #define to_floats(value) ((float)(int32_t)(value))
 #define to_ints(value) ((ints)(int32_t)(value))
+#define lane_of_least(value) 0
 
 static inline void load_planes(const plane *table, const uint32_t *ids, floats *a, floats *b,
                                floats *c, floats *price_factor)
