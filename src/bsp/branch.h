@@ -11,6 +11,7 @@ typedef struct branch {
         uint32_t edge_count; /* Of a leaf. Each of its edges has one side. */
     };
     const struct branch *parent, *slanted_above; /* The latter is the nearest such ancestor. */
+    uint64_t slants_above; /* What slanted ancestors may graze; see grazing.h. */
     union {
         struct branch *child; /* The right one, and after it the left. */
         const edge *edges;

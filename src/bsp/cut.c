@@ -4,26 +4,64 @@
 
 #include "bsp/tolerance.h"
 
-/* For an edge that lies along the partition: each of its sides goes to the child that it faces. */
-static inline void share_edge(const geometry *self, edge along, uint32_t line, edge *next[2])
+#include <string.h>
+
+typedef float four_floats __attribute__((vector_size(16)));
+typedef int32_t four_masks __attribute__((vector_size(16)));
+
+/* A partition, laid out to be held against both ends of an edge at once. */
+typedef struct blade {
+    four_floats normal, limits;
+} blade;
+
+static blade blade_of(const geometry *self, uint32_t line)
 {
-    uint32_t own = self->line_planes[along.line], partition = self->line_planes[line];
+    plane own = self->planes[self->line_planes[line]];
+    float above = own.c + self->on_line, below = own.c - self->on_line;
+    return (blade){{own.a, own.b, own.a, own.b}, {above, -below, above, -below}};
+}
+
+/* Of the start, twice, and then of the end. */
+static inline four_floats distances(blade partition, const edge *each)
+{
+    four_floats ends;
+    memcpy(&ends, &each->x1, sizeof ends);
+    four_floats terms = ends * partition.normal;
+    return terms + (four_floats){terms[1], terms[0], terms[3], terms[2]};
+}
+
+/* 1 if the edge reaches only to the right of the partition, -1 if only to the left, else 0. */
+static inline int32_t leaning(blade partition, const edge *each)
+{
+    four_masks past = distances(partition, each) * (four_floats){1, -1, 1, -1} > partition.limits;
+    past |= (four_masks){past[2], past[3], past[0], past[1]};
+    return ((four_masks){past[1], past[0], past[3], past[2]} - past)[0];
+}
+
+/* For an edge that lies along the partition: each of its sides goes to the child that it faces. */
+static inline void share_edge(const geometry *self, const edge *along, uint32_t line,
+                              edge *next[2])
+{
+    uint32_t own = self->line_planes[along->line], partition = self->line_planes[line];
     const plane *mine = &self->planes[own], *theirs = &self->planes[partition];
     float cosine = mine->a * theirs->a + mine->b * theirs->b;
-    bool against = cosine < 0;
+    unsigned against = cosine < 0;
     /* An edge that is merely near the partition may point far from it, so it stays on offer. Not so
      * a stub that is shorter than the tolerance is wide: as a partition it would have nothing
      * beside it, and so lend its sector to all that it faces. */
-    bool spent = along.offer == NO_PLANE || own >> 1 == partition >> 1 ||
+    bool spent = own >> 1 == partition >> 1 || along->offer == NO_PLANE ||
                  fabsf(cosine) < (float)ALONG_COSINE;
-    along.weights = 1 | (uint32_t)self->side_prices[along.line] << PRICE_SHIFT;
-    for (unsigned side = 0, sides = along.sides; side < 2; side++) {
-        if (!(sides >> side & 1))
-            continue;
-        along.sides = 1u << side;
-        along.offer = spent ? NO_PLANE : own ^ side;
-        along.rests_on = 2 * line + (side ^ against);
-        *next[side ^ against]++ = along;
+    const edge whole = *along;
+    uint32_t weights = 1 | (uint32_t)self->side_prices[whole.line] << PRICE_SHIFT;
+    for (unsigned child = 0; child < 2; child++) {
+        unsigned side = child ^ against;
+        edge *half = next[child];
+        *half = whole;
+        half->weights = weights;
+        half->offer = spent ? NO_PLANE : own ^ side;
+        half->sides = 1u << side;
+        half->rests_on = 2 * line + child;
+        next[child] += whole.sides >> side & 1;
     }
 }
 
@@ -52,32 +90,31 @@ static void split_edge(const geometry *self, edge crossing, uint32_t line, edge 
 
 cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set parts[2])
 {
-    plane partition = self->planes[self->line_planes[line]];
-    float above = partition.c + self->on_line, below = partition.c - self->on_line;
+    blade partition = blade_of(self, line);
     edge *right = parts[KERF_RIGHT].edges, *left = parts[KERF_LEFT].edges;
-    cut_cost cost = {0};
+    /* Edges that both children may need wait at the far end of the fresh memory. Then this loop
+     * needs no branch, which would be mispredicted at each of them. */
+    edge *end = (left == set.edges ? right : left) + set.count;
+    edge *cursors[] = {left, end - 1, right};
+    static const ptrdiff_t steps[] = {sizeof(edge), -sizeof(edge), sizeof(edge)};
     for (const edge *each = set.edges; each < set.edges + set.count; each++) {
-        float start = each->x1 * partition.a + each->y1 * partition.b;
-        float end = each->x2 * partition.a + each->y2 * partition.b;
-        bool on_right = MAX(start, end) > above, on_left = MIN(start, end) < below;
-        if (on_right != on_left) {
-            /* Chosen without a branch, which would often be mispredicted. */
-            *(on_left ? left : right) = *each;
-            right += on_right;
-            left += on_left;
-        } else if (on_right) {
-            split_edge(self, *each, line, start > end ? right : left, start > end ? left : right,
-                       &cost);
-            right++;
-            left++;
+        ptrdiff_t which = (ptrdiff_t)leaning(partition, each) + 1;
+        edge *place = cursors[which];
+        *place = *each;
+        cursors[which] = (edge *)((char *)place + steps[which]);
+    }
+    edge *next[2] = {cursors[2], cursors[0]};
+    cut_cost cost = {0};
+    for (const edge *each = cursors[1] + 1; each < end; each++) {
+        four_floats away = distances(partition, each);
+        if (MAX(away[0], away[2]) > partition.limits[0]) {
+            int first = away[0] > away[2] ? KERF_RIGHT : KERF_LEFT;
+            split_edge(self, *each, line, next[first]++, next[!first]++, &cost);
         } else {
-            edge *next[2] = {right, left};
-            share_edge(self, *each, line, next);
-            right = next[KERF_RIGHT];
-            left = next[KERF_LEFT];
+            share_edge(self, each, line, next);
         }
     }
-    parts[KERF_RIGHT].count = (uint32_t)(right - parts[KERF_RIGHT].edges);
-    parts[KERF_LEFT].count = (uint32_t)(left - parts[KERF_LEFT].edges);
+    for (int side = 0; side < 2; side++)
+        parts[side].count = (uint32_t)(next[side] - parts[side].edges);
     return cost;
 }

@@ -85,7 +85,7 @@ typedef struct cut_cost {
 } cut_cost;
 
 /* Sorts `set` to the two sides of `line`. Each of `parts` needs room for the whole set, and one may
- * be the set's own memory. The order is kept. */
+ * be the set's own memory. */
 cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set parts[2]);
 
 #endif

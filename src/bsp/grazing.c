@@ -29,7 +29,9 @@ static bool grazes(const geometry *shape, edge_set set, const branch *node, uint
     float distance = 2 * shape->on_line, offset = fabsf(own->c);
     /* Most ancestors are level, and those graze only what is nearly level without being so. */
     float tilt = fabsf(own->a * own->b);
-    bool all = tilt > 0 && tilt < (float)GRAZING_SINE;
+    bool all = (tilt > 0) & (tilt < (float)GRAZING_SINE);
+    if (!(all | ((node->slants_above & slant_bit(own->a * own->b)) != 0)))
+        return false;
     const branch *above = node;
     for (int i = 0; i < MOST_ANCESTORS && (above = all ? above->parent : above->slanted_above);
          i++) {

@@ -9,6 +9,24 @@
 
 #include "bsp/branch.h"
 #include "bsp/choose.h"
+#include "bsp/tolerance.h"
+
+/* Directions fall into 64 classes by a * b, which differs by less than the sine between two planes.
+ * That rules out most grazing without a look at any ancestor. */
+enum { SLANT_CLASSES = 64 };
+
+static inline uint64_t slant_bit(float product)
+{
+    return (uint64_t)1 << (int)(product * (SLANT_CLASSES - 3) + (SLANT_CLASSES - 1) / 2.0f);
+}
+
+/* The classes of the planes that could graze `own`; none if that is level. */
+static inline uint64_t slants_grazed_by(const plane *own)
+{
+    const float margin = 1.01f * (float)GRAZING_SINE; /* Under half of a class. */
+    float product = own->a * own->b;
+    return (slant_bit(product - margin) | slant_bit(product + margin)) & -(uint64_t)(product != 0);
+}
 
 /* `line`, or a partition to take first if that grazes one above `node`. KERF_NONE if the set
  * is so nearly convex that dividing it would only shave off a needle. */

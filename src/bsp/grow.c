@@ -109,7 +109,7 @@ static void refuse_pick(builder *self, uint32_t pick)
         continue;
 }
 
-static void share_zones(const geometry *shape, zone_set zones, uint32_t line, sprout children[2])
+static void share_zones(const geometry *shape, zone_set zones, uint32_t line, zone_set parts[2])
 {
     uint32_t on_right = 0;
     for (uint32_t i = 0; i < zones.count; i++) {
@@ -120,42 +120,58 @@ static void share_zones(const geometry *shape, zone_set zones, uint32_t line, sp
             zones.zones[on_right++] = zone;
         }
     }
-    children[KERF_RIGHT].zones = (zone_set){zones.zones, on_right};
-    children[KERF_LEFT].zones = (zone_set){zones.zones + on_right, zones.count - on_right};
+    parts[KERF_RIGHT] = (zone_set){zones.zones, on_right};
+    parts[KERF_LEFT] = (zone_set){zones.zones + on_right, zones.count - on_right};
 }
 
-/* The right child takes over the parent's memory, and the left one `spare`. */
-static kerf_status divide(workshop *shop, const sprout *parent, uint32_t line, edge *spare,
-                          sprout children[2])
+static void make_node(const geometry *shape, branch *node, uint32_t line, branch children[2])
 {
-    builder *self = parent->builder;
+    node->line = line;
+    node->plane = shape->line_planes[line];
+    node->child = children;
+    const plane *own = &shape->planes[node->plane];
+    uint64_t slants = node->slants_above | slants_grazed_by(own);
+    const branch *slanted = own->a * own->b != 0 ? node : node->slanted_above;
+    for (int side = 0; side < 2; side++) {
+        children[side].parent = node;
+        children[side].slanted_above = slanted;
+        children[side].slants_above = slants;
+    }
+}
+
+/* Turns `next` into its larger child, and fills in the `smaller`. One of them takes over its
+ * memory, and the other `spare`. Fields are moved singly: a whole struct, read just after its
+ * fields were written, stalls the CPU. */
+static kerf_status divide(workshop *shop, sprout *next, uint32_t line, edge *spare, sprout *smaller)
+{
+    builder *self = next->builder;
     branch *results = arena_take(&shop->kept, 2 * sizeof *results);
     if (!spare || !results)
         return KERF_ERROR_NO_MEMORY;
-    edge_set parts[2] = {{parent->set.edges}, {spare}};
-    uint32_t splits = cut_edges(&self->shape, parent->set, line, parts).splits;
+    edge_set parts[2] = {{next->set.edges}, {spare}};
+    uint32_t splits = cut_edges(&self->shape, next->set, line, parts).splits;
     if (splits && atomic_fetch_add(&self->splits, splits) + splits > self->split_limit)
         return KERF_ERROR_LIMIT;
-    parent->result->line = line;
-    parent->result->plane = self->shape.line_planes[line];
-    parent->result->child = results;
-    const plane *own = &self->shape.planes[parent->result->plane];
-    results[KERF_RIGHT] = results[KERF_LEFT] = (branch){
-        .parent = parent->result,
-        .slanted_above = own->a * own->b != 0 ? parent->result : parent->result->slanted_above,
-    };
-    for (int side = 0; side < 2; side++) {
-        children[side] = (sprout){
-            .builder = self,
-            .set = parts[side],
-            .pick = parent->pick == KERF_NONE ? KERF_NONE
-                                              : self->request->picks[parent->pick].child[side],
-            .nested_tasks = parent->nested_tasks,
-            .result = results + side,
-        };
+    make_node(&self->shape, next->result, line, results);
+    int side = parts[KERF_LEFT].count < parts[KERF_RIGHT].count;
+    *smaller = (sprout){.builder = self,
+                        .set = {parts[side].edges, parts[side].count},
+                        .pick = KERF_NONE,
+                        .nested_tasks = next->nested_tasks,
+                        .result = results + side};
+    next->set.edges = parts[!side].edges;
+    next->set.count = parts[!side].count;
+    next->result = results + !side;
+    if (next->pick != KERF_NONE) {
+        smaller->pick = self->request->picks[next->pick].child[side];
+        next->pick = self->request->picks[next->pick].child[!side];
     }
-    if (parent->zones.count)
-        share_zones(&self->shape, parent->zones, line, children);
+    if (next->zones.count) {
+        zone_set zones[2];
+        share_zones(&self->shape, next->zones, line, zones);
+        smaller->zones = zones[side];
+        next->zones = zones[!side];
+    }
     return KERF_OK;
 }
 
@@ -178,38 +194,35 @@ static void grow_task(void *sprouts, size_t index, uint32_t worker);
 
 /* Only the smaller child is a recursive call, and two buffers serve all the way down the larger
  * ones. So a tree of any depth needs little stack, and memory in proportion to its plan. */
-static kerf_status grow(workshop *shop, sprout next, uint32_t worker)
+static kerf_status grow(workshop *shop, sprout *next, uint32_t worker)
 {
-    builder *self = next.builder;
+    builder *self = next->builder;
     edge *spare = NULL;
     for (;;) {
-        uint32_t line;
-        TRY(choose_partition(shop, &next, &line));
-        if (line == KERF_NONE && next.pick == KERF_NONE)
-            return make_leaf(shop, &next);
+        uint32_t line, pick = next->pick;
+        TRY(choose_partition(shop, next, &line));
+        if (line == KERF_NONE && pick == KERF_NONE)
+            return make_leaf(shop, next);
         if (!spare)
-            spare = arena_take(&shop->searcher.scratch, next.set.count * sizeof *spare);
-        sprout children[2];
+            spare = arena_take(&shop->searcher.scratch, next->set.count * sizeof *spare);
+        sprout smaller;
         if (line != KERF_NONE)
-            TRY(divide(shop, &next, line, spare, children));
-        if (line == KERF_NONE || !children[KERF_RIGHT].set.count ||
-            !children[KERF_LEFT].set.count) {
-            refuse_pick(self, next.pick);
+            TRY(divide(shop, next, line, spare, &smaller));
+        if (line == KERF_NONE || !smaller.set.count) {
+            refuse_pick(self, pick);
             return KERF_OK;
         }
-        int smaller = children[KERF_LEFT].set.count < children[KERF_RIGHT].set.count;
         /* Also on one thread: a search starts afresh in each task, so tasks must not vary. */
-        if (children[smaller].set.count >= LEAST_EDGES_FOR_A_TASK &&
-            next.nested_tasks < MOST_NESTED_TASKS) {
-            children[0].nested_tasks = children[1].nested_tasks = next.nested_tasks + 1;
-            task_pool_run(self->pool, worker, grow_task, children, 2);
+        if (smaller.set.count >= LEAST_EDGES_FOR_A_TASK && next->nested_tasks < MOST_NESTED_TASKS) {
+            smaller.nested_tasks = ++next->nested_tasks;
+            task_pool_run(self->pool, worker, grow_task, (sprout[]){*next, smaller}, 2);
             return (kerf_status)self->status;
         }
-        arena_mark mark = shop->searcher.scratch.top;
-        TRY(grow(shop, children[smaller], worker));
-        shop->searcher.scratch.top = mark;
-        spare = children[smaller].set.edges;
-        next = children[!smaller];
+        spare = smaller.set.edges;
+        arena *scratch = &shop->searcher.scratch;
+        arena_mark mark = {scratch->top.block, scratch->top.at, scratch->top.end};
+        TRY(grow(shop, &smaller, worker));
+        scratch->top = mark;
     }
 }
 
@@ -225,7 +238,7 @@ static void grow_task(void *sprouts, size_t index, uint32_t worker)
     }
     searcher_begin(&shop->searcher, start.set.count);
     arena_mark mark = shop->searcher.scratch.top;
-    kerf_status status = grow(shop, start, worker);
+    kerf_status status = grow(shop, &start, worker);
     shop->searcher.scratch.top = mark;
     if (status != KERF_OK)
         stop(start.builder, status);
