@@ -60,12 +60,6 @@ void put_telling_seg_first(const geometry *shape, tree_draft *draft, size_t firs
 {
     leaf_view leaf = {shape, draft->vertices.items, draft->segs.items + first,
                       draft->segs.count - first};
-    bool mixed = false;
-    for (size_t i = 1; i < leaf.count; i++)
-        mixed |= leaf.segs[i].line != KERF_NONE &&
-                 sector_of(&leaf, &leaf.segs[i]) != sector_of(&leaf, leaf.segs);
-    if (!mixed)
-        return;
     size_t best = 0;
     double highest = -1;
     for (size_t i = 0; i < leaf.count; i++) {

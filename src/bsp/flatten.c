@@ -1,6 +1,4 @@
-/* From branches to a numbered tree. Nodes are listed left child first and the numbers then
- * reversed, so the root is last; walking right child first and numbering on the way back gives the
- * same. */
+/* From branches to a numbered tree. Nodes are numbered on the way back up, so the root is last. */
 #include "bsp/branch.h"
 
 #include "bsp/first_seg.h"
@@ -15,6 +13,7 @@ typedef struct visit {
     const branch *node;
     cell region;
     uint32_t right_child; /* KERF_NONE while the right side is being numbered. */
+    kerf_box right_box;
 } visit;
 
 typedef struct flattener {
@@ -28,52 +27,67 @@ typedef struct flattener {
     outliner outliner;
 } flattener;
 
-static uint32_t vertex_of(flattener *self, const edge *piece, unsigned end)
+static inline uint32_t vertex_of(flattener *self, const edge *piece, const kerf_line *line,
+                                 unsigned end)
 {
     if (piece->cut_by[end] != KERF_NONE)
         return welder_place(&self->welder,
                             line_crossing(self->shape, piece->line, piece->cut_by[end]));
-    uint32_t vertex = self->shape->plan.lines[piece->line].vertex[end];
-    return self->first_twins ? self->first_twins[vertex] : vertex;
+    return self->first_twins ? self->first_twins[line->vertex[end]] : line->vertex[end];
 }
 
-static bool add_subsector(flattener *self, const branch *leaf, cell region)
+/* One loop does all that each seg needs, since the end of every loop is mispredicted. */
+static bool add_subsector(flattener *self, const branch *leaf, cell region, kerf_box *box)
 {
     tree_draft *draft = &self->draft;
     size_t first = draft->segs.count;
     if (!ARRAY_RESERVE(draft->host, &draft->segs, leaf->edge_count))
         return false;
-    for (const edge *piece = leaf->edges; piece < leaf->edges + leaf->edge_count; piece++) {
+    const kerf_line *lines = self->shape->plan.lines;
+    kerf_seg *seg = draft->segs.items + first;
+    kerf_box around = EMPTY_BOX;
+    uint32_t any_sector = 0, every_sector = UINT32_MAX;
+    for (const edge *piece = leaf->edges, *end = piece + leaf->edge_count; piece < end; piece++) {
+        const kerf_line *line = &lines[piece->line];
         unsigned side = piece->sides >> KERF_LEFT;
-        uint32_t from = vertex_of(self, piece, side), to = vertex_of(self, piece, !side);
+        uint32_t from = vertex_of(self, piece, line, side), to = vertex_of(self, piece, line, !side);
         if (from == KERF_NONE || to == KERF_NONE)
             return false;
-        draft->segs.items[draft->segs.count++] = (kerf_seg){
+        around = box_with(box_with(around, draft->vertices.items[from]), draft->vertices.items[to]);
+        any_sector |= line->sector[side];
+        every_sector &= line->sector[side];
+        *seg++ = (kerf_seg){
             .vertex = {from, to},
             .line = piece->line,
             .partner = KERF_NONE,
             .side = (uint8_t)side,
-            .solid = self->shape->plan.lines[piece->line].sector[!side] == KERF_NONE,
+            .solid = line->sector[!side] == KERF_NONE,
         };
     }
+    *box = around;
+    draft->segs.count += leaf->edge_count;
     if (draft->closed && !outline_subsector(&self->outliner, leaf->edges, first, region))
         return false;
-    put_telling_seg_first(self->shape, draft, first);
+    if (any_sector != every_sector)
+        put_telling_seg_first(self->shape, draft, first);
     return ARRAY_PUSH(draft->host, &draft->subsectors,
                       (kerf_subsector){(uint32_t)first, (uint32_t)(draft->segs.count - first)});
 }
 
-static bool add_node(flattener *self, uint32_t line, uint32_t right_child, uint32_t left_child)
+/* Takes the left child and its box, and leaves the node and its own. Its room is reserved. */
+static void add_node(flattener *self, const visit *parent, uint32_t *child, kerf_box *box)
 {
-    if (!ARRAY_RESERVE(self->draft.host, &self->draft.nodes, 1))
-        return false;
-    kerf_node *node = &self->draft.nodes.items[self->draft.nodes.count++];
+    uint32_t line = parent->node->line;
+    kerf_node *node = &self->draft.nodes.items[self->draft.nodes.count];
     node->origin = line_start(self->shape, line);
     node->direction = line_direction(self->shape, line);
-    node->child[KERF_RIGHT] = right_child;
-    node->child[KERF_LEFT] = left_child;
+    node->box[KERF_RIGHT] = parent->right_box;
+    node->box[KERF_LEFT] = *box;
+    node->child[KERF_RIGHT] = parent->right_child;
+    node->child[KERF_LEFT] = *child;
     node->line = line;
-    return true;
+    *box = box_joined(*box, parent->right_box);
+    *child = (uint32_t)self->draft.nodes.count++;
 }
 
 static bool find_region(flattener *self, const visit *parent, int side, cell *region)
@@ -92,26 +106,30 @@ static bool walk(flattener *self, const branch *at, cell region)
 {
     for (;;) {
         for (; at->line != KERF_NONE; at = &at->child[KERF_RIGHT]) {
-            visit entered = {at, region, KERF_NONE};
-            if (!ARRAY_PUSH(self->draft.host, &self->path, entered) ||
-                !find_region(self, &entered, KERF_RIGHT, &region))
+            if (!ARRAY_RESERVE(self->draft.host, &self->path, 1))
+                return false;
+            visit *entered = &self->path.items[self->path.count++];
+            entered->node = at;
+            entered->region = region;
+            entered->right_child = KERF_NONE;
+            if (!find_region(self, entered, KERF_RIGHT, &region))
                 return false;
         }
         uint32_t done = KERF_SUBSECTOR | (uint32_t)self->draft.subsectors.count;
-        if (!add_subsector(self, at, region))
+        kerf_box box;
+        if (!add_subsector(self, at, region, &box))
             return false;
         for (; self->path.count; self->path.count--) {
             const visit *parent = &self->path.items[self->path.count - 1];
             if (parent->right_child == KERF_NONE)
                 break;
-            if (!add_node(self, parent->node->line, parent->right_child, done))
-                return false;
-            done = (uint32_t)self->draft.nodes.count - 1;
+            add_node(self, parent, &done, &box);
         }
         if (!self->path.count)
             return true;
         visit *parent = &self->path.items[self->path.count - 1];
         parent->right_child = done;
+        parent->right_box = box;
         at = &parent->node->child[KERF_LEFT];
         if (!find_region(self, parent, KERF_LEFT, &region))
             return false;
@@ -149,10 +167,10 @@ static bool fill_draft(flattener *self, const branch *root, branch_totals totals
         !ARRAY_RESERVE(shape->host, &draft->subsectors, totals.leaves) ||
         !ARRAY_RESERVE(shape->host, &draft->nodes, totals.leaves))
         return false;
-    for (; draft->vertices.count < vertices; draft->vertices.count++)
-        draft->vertices.items[draft->vertices.count] = shape->plan.vertices[draft->vertices.count];
+    memcpy(draft->vertices.items, shape->plan.vertices, vertices * sizeof(kerf_point));
+    draft->vertices.count = vertices;
     if (!shape->closed)
-        return walk(self, root, (cell){0});
+        return welder_reserve(&self->welder, totals.leaves / 3) && walk(self, root, (cell){0});
     cell everything;
     return find_twins(self) &&
            cell_push_box(shape->host, &self->corners, shape->bounds, &everything) &&
@@ -175,6 +193,7 @@ kerf_status branch_flatten(const geometry *shape, const branch *root, branch_tot
         tree_draft_free(&self.draft);
         return FAIL_NO_MEMORY(error);
     }
-    tree_draft_fit_boxes(&self.draft);
+    if (shape->closed) /* Closing has added segs. */
+        tree_draft_fit_boxes(&self.draft);
     return tree_draft_finish(&self.draft, tree, error);
 }

@@ -34,16 +34,20 @@ static kerf_status find_records(const level *self, map_lump kind, size_t size, r
     return KERF_OK;
 }
 
-static level_line read_line(const uint8_t *record, size_t size)
+static void read_line(const uint8_t *record, size_t size, level_line *line)
 {
     bool hexen = size == HEXEN_LINEDEF_SIZE;
     uint32_t front = load_u16le(record + size - 4), back = load_u16le(record + size - 2);
-    return (level_line){
-        .vertex = {load_u16le(record), load_u16le(record + 2)},
+    uint32_t start = load_u16le(record), end = load_u16le(record + 2);
+    uint16_t flags = load_u16le(record + 4);
+    int32_t special = hexen ? record[6] : load_u16le(record + 6);
+    int32_t tag = hexen ? record[7] : load_u16le(record + 8);
+    *line = (level_line){
+        .vertex = {start, end},
         .side = {front == NO_SIDE ? KERF_NONE : front, back == NO_SIDE ? KERF_NONE : back},
-        .flags = load_u16le(record + 4),
-        .special = hexen ? record[6] : load_u16le(record + 6),
-        .tag = hexen ? record[7] : load_u16le(record + 8),
+        .flags = flags,
+        .special = special,
+        .tag = tag,
     };
 }
 
@@ -53,15 +57,16 @@ static kerf_status read_lines(level *self, records lines, records vertices, kerf
         return FAIL_NO_MEMORY(error);
     size_t used = 0;
     for (size_t i = 0; i < lines.count; i++) {
-        level_line line = read_line(lines.data + i * lines.size, lines.size);
-        uint32_t highest = MAX(line.vertex[0], line.vertex[1]);
+        level_line *line = &self->lines.items[i];
+        read_line(lines.data + i * lines.size, lines.size, line);
+        uint32_t highest = MAX(line->vertex[0], line->vertex[1]);
         if (highest >= vertices.count)
             return FAIL(error, KERF_ERROR_BAD_INPUT,
                         "LINEDEFS entry %zu names vertex %" PRIu32 ", but VERTEXES has only %zu", i,
                         highest, vertices.count);
         used = MAX(used, highest + 1);
-        self->lines.items[self->lines.count++] = line;
     }
+    self->lines.count = lines.count;
     if (!ARRAY_RESERVE(self->host, &self->vertices, used))
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < used; i++) {

@@ -12,6 +12,15 @@ static const double NEARLY_COINCIDENT = 1.0 / 32;
 
 static const char *const SIDE_NAMES[] = {"front", "back"};
 
+/* Without branches, as one-sided and two-sided lines come in any order. */
+static bool is_sound(const level *map, const level_line *line)
+{
+    kerf_point along = point_minus(line_end(map, line, 1), line_end(map, line, 0));
+    bool one_sided = (line->side[KERF_LEFT] == KERF_NONE) & !(line->flags & LINE_FLAG_TWO_SIDED);
+    return (point_dot(along, along) > 0) & (line->sector[KERF_RIGHT] != KERF_NONE) &
+           ((line->sector[KERF_LEFT] != KERF_NONE) | one_sided);
+}
+
 static void review_line(const level *map, uint32_t number, message_tally *tally)
 {
     const level_line *line = &map->lines.items[number];
@@ -127,20 +136,31 @@ static bool *find_damaged_ends(const level *map)
     return damaged;
 }
 
-/* Round a closed sector, every place is left as often as it is reached; so the hashes cancel. */
+/* Round a closed sector, every place is left as often as it is reached; so the hashes cancel. Gives
+ * each sector's sum, and one more for the sides that have none. */
+static uint64_t *sum_borders(const level *map)
+{
+    uint32_t none = map->sector_count;
+    uint64_t *sums = memory_zeroed(map->host, none + 1 + map->vertices.count, sizeof *sums);
+    if (!sums)
+        return NULL;
+    uint64_t *hashes = sums + none + 1;
+    for (size_t i = 0, count = map->vertices.count; i < count; i++)
+        hashes[i] = place_hash(map->vertices.items[i]);
+    for (const level_line *line = map->lines.items, *end = line + map->lines.count; line < end;
+         line++) {
+        uint64_t step = hashes[line->vertex[1]] - hashes[line->vertex[0]];
+        sums[MIN(line->sector[KERF_RIGHT], none)] += step;
+        sums[MIN(line->sector[KERF_LEFT], none)] -= step;
+    }
+    return sums;
+}
+
 static kerf_status review_closure(const level *map, kerf_error *error)
 {
-    uint64_t *sums = memory_zeroed(map->host, map->sector_count, sizeof *sums);
+    uint64_t *sums = sum_borders(map);
     if (!sums)
         return FAIL_NO_MEMORY(error);
-    for (size_t i = 0; i < map->lines.count; i++) {
-        const level_line *line = &map->lines.items[i];
-        uint64_t step = place_hash(line_end(map, line, 1)) - place_hash(line_end(map, line, 0));
-        if (line->sector[KERF_RIGHT] != KERF_NONE)
-            sums[line->sector[KERF_RIGHT]] += step;
-        if (line->sector[KERF_LEFT] != KERF_NONE)
-            sums[line->sector[KERF_LEFT]] -= step;
-    }
     bool any = false;
     for (uint32_t i = 0; i < map->sector_count; i++)
         any |= sums[i] != 0;
@@ -241,8 +261,10 @@ kerf_status review_level(const level *map, kerf_error *error)
     review_size(map, LUMP_VERTEXES, VERTEX_SIZE);
     review_size(map, LUMP_SECTORS, SECTOR_SIZE);
     message_tally tally = {map->host, KERF_WARNING, "damaged linedefs"};
-    for (uint32_t i = 0; i < map->lines.count; i++)
-        review_line(map, i, &tally);
+    for (uint32_t i = 0; i < map->lines.count; i++) {
+        if (!is_sound(map, &map->lines.items[i]))
+            review_line(map, i, &tally);
+    }
     tally_close(&tally);
     TRY(review_sides(map, error));
     TRY(review_closure(map, error));

@@ -1,5 +1,6 @@
 #include "doom/review.h"
 
+#include "base/bytes.h"
 #include "bsp/point.h"
 #include "doom/tally.h"
 
@@ -52,23 +53,38 @@ static bool may_overlap(const kerf_bsp *tree, const kerf_seg *a, const kerf_seg 
     return MIN(shared, fabs(along.x) + fabs(along.y) - apart) > 0 && a->line != b->line;
 }
 
+/* One bit for each eighth of a turn. Their borders lie between the directions that maps favour. */
+static unsigned heading_of(const kerf_bsp *tree, const kerf_seg *seg)
+{
+    const double half_an_eighth = 0.41421356;
+    kerf_point along = point_minus(tree->vertices[seg->vertex[1]], tree->vertices[seg->vertex[0]]);
+    double x = along.x + half_an_eighth * along.y, y = along.y - half_an_eighth * along.x;
+    return 1u << (double_to_bits(x) >> 63 | double_to_bits(y) >> 63 << 1 | (x * x < y * y) << 2);
+}
+
+static bool compare_with_earlier(const level *map, const kerf_bsp *tree, const kerf_seg *first,
+                                 const kerf_seg *seg, clashes *found)
+{
+    for (const kerf_seg *other = seg - MIN(seg - first, NEIGHBOURS_COMPARED); other < seg; other++) {
+        if (may_overlap(tree, other, seg) && other->line != KERF_NONE &&
+            lines_overlap(map, other->line, seg->line) &&
+            !add_clash(map, found, other->line, seg->line, seg->vertex[0]))
+            return false;
+    }
+    return true;
+}
+
 /* Lines that overlap face the same way from one subsector. */
 static bool find_overlaps(const level *map, const kerf_bsp *tree, kerf_subsector leaf,
                           clashes *found)
 {
-    const kerf_seg *recent[NEIGHBOURS_COMPARED],
-        *end = tree->segs + leaf.first_seg + leaf.seg_count;
-    size_t count = 0;
-    for (const kerf_seg *seg = end - leaf.seg_count; seg < end; seg++) {
-        if (seg->line == KERF_NONE)
-            continue;
-        for (size_t i = 0; i < MIN(count, NEIGHBOURS_COMPARED); i++) {
-            if (may_overlap(tree, recent[i], seg) &&
-                lines_overlap(map, recent[i]->line, seg->line) &&
-                !add_clash(map, found, recent[i]->line, seg->line, seg->vertex[0]))
-                return false;
-        }
-        recent[count++ % NEIGHBOURS_COMPARED] = seg;
+    const kerf_seg *first = tree->segs + leaf.first_seg;
+    unsigned headings = 0;
+    for (const kerf_seg *seg = first; seg < first + leaf.seg_count; seg++) {
+        unsigned heading = heading_of(tree, seg) & -(unsigned)(seg->line != KERF_NONE);
+        if (headings & heading && !compare_with_earlier(map, tree, first, seg, found))
+            return false;
+        headings |= heading;
     }
     return true;
 }

@@ -3,23 +3,25 @@
 #include "bsp/point.h"
 #include "bsp/tree.h"
 
+#include <string.h>
+
 typedef struct reducer {
     const level *map;
     const kerf_bsp *tree;
     tree_draft draft;
-    kerf_point *rounded; /* Every vertex of the tree. */
-    uint32_t *numbers;   /* What each becomes; KERF_NONE for a new one that no seg has used yet. */
+    bool hides; /* Some side is to have no seg. */
 } reducer;
 
 static bool is_hidden(const reducer *self, const kerf_seg *seg)
 {
-    return self->map->lines.items[seg->line].effects >> seg->side & 1;
+    return self->hides && self->map->lines.items[seg->line].effects >> seg->side & 1;
 }
 
-static bool rounds_to_nothing(const reducer *self, const kerf_seg *seg)
+static bool is_dropped(const reducer *self, const kerf_seg *seg)
 {
-    kerf_point along = point_minus(self->rounded[seg->vertex[1]], self->rounded[seg->vertex[0]]);
-    return point_dot(along, along) == 0;
+    const kerf_point *rounded = self->draft.vertices.items;
+    kerf_point along = point_minus(rounded[seg->vertex[1]], rounded[seg->vertex[0]]);
+    return point_dot(along, along) == 0 || is_hidden(self, seg);
 }
 
 static uint32_t sector_of(const reducer *self, const kerf_seg *seg)
@@ -43,6 +45,7 @@ static void restore_lead(reducer *self, kerf_seg lead, size_t first)
     }
     segs[at] = segs[first];
     segs[first] = lead;
+    segs[first].partner = KERF_NONE;
 }
 
 static void reduce_subsector(reducer *self, kerf_subsector leaf)
@@ -55,12 +58,13 @@ static void reduce_subsector(reducer *self, kerf_subsector leaf)
         if (each->line == KERF_NONE)
             continue;
         kerf_seg seg = *each;
+        seg.partner = KERF_NONE;
         bool leads = each == lead;
         /* Joins again what was split only to match a partner. */
         while (self->tree->closed && each + 1 < end && each[1].line == seg.line &&
                each[1].vertex[0] == seg.vertex[1])
             seg.vertex[1] = (++each)->vertex[1];
-        if (is_hidden(self, &seg) || rounds_to_nothing(self, &seg))
+        if (is_dropped(self, &seg))
             lead_gone |= leads;
         else
             draft->segs.items[draft->segs.count++] = seg;
@@ -71,43 +75,61 @@ static void reduce_subsector(reducer *self, kerf_subsector leaf)
         (kerf_subsector){(uint32_t)first, (uint32_t)(draft->segs.count - first)};
 }
 
-/* Drops the new vertices that no seg uses any longer. */
-static void renumber_vertices(reducer *self)
-{
-    tree_draft *draft = &self->draft;
-    for (uint32_t i = 0; i < self->tree->vertex_count; i++)
-        self->numbers[i] = i < self->map->vertices.count ? i : KERF_NONE;
-    for (size_t i = 0; i < 2 * draft->segs.count; i++)
-        self->numbers[draft->segs.items[i / 2].vertex[i % 2]] = 0;
-    for (uint32_t i = 0; i < self->tree->vertex_count; i++) {
-        if (self->numbers[i] != KERF_NONE) {
-            self->numbers[i] = (uint32_t)draft->vertices.count;
-            draft->vertices.items[draft->vertices.count++] = self->rounded[i];
-        }
-    }
-    for (kerf_seg *seg = draft->segs.items; seg < draft->segs.items + draft->segs.count; seg++) {
-        seg->vertex[0] = self->numbers[seg->vertex[0]];
-        seg->vertex[1] = self->numbers[seg->vertex[1]];
-        seg->partner = KERF_NONE;
-    }
-}
-
-static bool reduce(reducer *self, double steps)
+/* Copies subsectors as they are, up to the first that would change. In an open tree few do. */
+static void copy_unchanged(reducer *self)
 {
     const kerf_bsp *tree = self->tree;
     tree_draft *draft = &self->draft;
-    self->rounded = memory_allocate(draft->host, tree->vertex_count, sizeof *self->rounded);
-    self->numbers = memory_allocate(draft->host, tree->vertex_count, sizeof *self->numbers);
-    if (!self->rounded || !self->numbers ||
-        !ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
-        !ARRAY_RESERVE(draft->host, &draft->segs, tree->seg_count) ||
-        !ARRAY_RESERVE(draft->host, &draft->subsectors, tree->subsector_count) ||
-        !ARRAY_RESERVE(draft->host, &draft->nodes, tree->node_count))
+    size_t leaf = draft->subsectors.count;
+    uint32_t first = tree->subsectors[leaf].first_seg, changed = first, end = first;
+    while (changed < tree->seg_count && !is_dropped(self, &tree->segs[changed]))
+        changed++;
+    for (; leaf < tree->subsector_count && end + tree->subsectors[leaf].seg_count <= changed; leaf++) {
+        uint32_t count = tree->subsectors[leaf].seg_count;
+        draft->subsectors.items[leaf] =
+            (kerf_subsector){(uint32_t)draft->segs.count + end - first, count};
+        end += count;
+    }
+    memcpy(draft->segs.items + draft->segs.count, tree->segs + first,
+           (end - first) * sizeof(kerf_seg));
+    draft->segs.count += end - first;
+    draft->subsectors.count = leaf;
+}
+
+/* Drops the new vertices that no seg uses any longer. */
+static bool renumber_vertices(reducer *self)
+{
+    tree_draft *draft = &self->draft;
+    uint32_t *numbers = memory_zeroed(draft->host, draft->vertices.count, sizeof *numbers);
+    if (!numbers)
         return false;
-    memcpy(self->rounded, tree->vertices, self->map->vertices.count * sizeof(kerf_point));
+    kerf_seg *end = draft->segs.items + draft->segs.count;
+    for (const kerf_seg *seg = draft->segs.items; seg < end; seg++)
+        numbers[seg->vertex[0]] = numbers[seg->vertex[1]] = 1;
+    size_t originals = self->map->vertices.count, kept = originals;
+    for (size_t i = originals; i < draft->vertices.count; i++) {
+        if (numbers[i]) {
+            numbers[i] = (uint32_t)kept;
+            draft->vertices.items[kept++] = draft->vertices.items[i];
+        }
+    }
+    for (kerf_seg *seg = draft->segs.items; kept < draft->vertices.count && seg < end; seg++) {
+        for (int i = 0; i < 2; i++)
+            seg->vertex[i] = seg->vertex[i] < originals ? seg->vertex[i] : numbers[seg->vertex[i]];
+    }
+    draft->vertices.count = kept;
+    memory_free(draft->host, numbers);
+    return true;
+}
+
+static void round_vertices_and_boxes(reducer *self, double steps)
+{
+    const kerf_bsp *tree = self->tree;
+    tree_draft *draft = &self->draft;
+    memcpy(draft->vertices.items, tree->vertices, self->map->vertices.count * sizeof(kerf_point));
     for (size_t i = self->map->vertices.count; i < tree->vertex_count; i++)
-        self->rounded[i] = point_snapped(tree->vertices[i], steps);
-    draft->nodes.count = tree->node_count;
+        draft->vertices.items[i] = point_snapped(tree->vertices[i], steps);
+    draft->vertices.count = tree->vertex_count;
     for (uint32_t i = 0; i < tree->node_count; i++) {
         kerf_node *node = &draft->nodes.items[i];
         *node = tree->nodes[i];
@@ -115,23 +137,46 @@ static bool reduce(reducer *self, double steps)
             node->box[side] = (kerf_box){point_snapped(node->box[side].least, steps),
                                          point_snapped(node->box[side].most, steps)};
     }
-    for (uint32_t i = 0; i < tree->subsector_count; i++)
-        reduce_subsector(self, tree->subsectors[i]);
-    renumber_vertices(self);
+    draft->nodes.count = tree->node_count;
+}
+
+static bool reduce(reducer *self, double steps)
+{
+    const kerf_bsp *tree = self->tree;
+    tree_draft *draft = &self->draft;
+    if (!ARRAY_RESERVE(draft->host, &draft->vertices, tree->vertex_count) ||
+        !ARRAY_RESERVE(draft->host, &draft->segs, tree->seg_count) ||
+        !ARRAY_RESERVE(draft->host, &draft->subsectors, tree->subsector_count) ||
+        !ARRAY_RESERVE(draft->host, &draft->nodes, tree->node_count))
+        return false;
+    round_vertices_and_boxes(self, steps);
+    while (draft->subsectors.count < tree->subsector_count) {
+        if (!tree->closed)
+            copy_unchanged(self);
+        if (draft->subsectors.count < tree->subsector_count)
+            reduce_subsector(self, tree->subsectors[draft->subsectors.count]);
+    }
+    if (!renumber_vertices(self))
+        return false;
     if (tree->closed)
         tree_draft_fit_boxes(draft);
     return true;
+}
+
+static bool hides_any_side(const level *map)
+{
+    unsigned effects = 0;
+    for (size_t i = 0; i < map->lines.count; i++)
+        effects |= map->lines.items[i].effects;
+    return effects & (EFFECT_NO_FRONT_SEG | EFFECT_NO_BACK_SEG);
 }
 
 kerf_status tree_reduce(const level *map, const kerf_bsp *tree, double steps, kerf_bsp **reduced,
                         kerf_error *error)
 {
     *reduced = NULL;
-    reducer self = {.map = map, .tree = tree, .draft = {.host = map->host}};
-    bool done = reduce(&self, steps);
-    memory_free(map->host, self.rounded);
-    memory_free(map->host, self.numbers);
-    if (done)
+    reducer self = {map, tree, {.host = map->host}, hides_any_side(map)};
+    if (reduce(&self, steps))
         return tree_draft_finish(&self.draft, reduced, error);
     tree_draft_free(&self.draft);
     return FAIL_NO_MEMORY(error);

@@ -3,6 +3,8 @@
 #include "bsp/point.h"
 #include "doom/deflate.h"
 
+#include <float.h>
+
 enum { QUARTER_TURN = 0x4000, HALF_TURN = 0x8000 };
 
 void write_vertices(const kerf_point *vertices, size_t count, size_t coordinate_size, buffer *out)
@@ -28,34 +30,50 @@ static void write_subsectors(const kerf_bsp *tree, size_t count_size, size_t fir
 
 /* The arctangent of 0 to 1 in 1/65536 of a turn. The series converges fast within half an
  * octant of 0 or 45 degrees, and unlike atan2() gives the same bits everywhere. */
-static double arctangent(double slope)
+static inline float arctangent(float slope)
 {
-    static const double terms[] = {1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1};
-    const double steps_a_radian = HALF_TURN / 3.14159265358979323846;
-    bool steep = slope > 0.41421356; /* The tangent of half an octant. */
-    double x = (slope - steep) / (1 + slope * steep), square = x * x, sum = 0;
+    static const float terms[] = {1.0f / 13, 1.0f / 11, 1.0f / 9, 1.0f / 7, 1.0f / 5, 1.0f / 3, 1};
+    const float steps_a_radian = (float)(HALF_TURN / 3.14159265358979323846);
+    float steep = (float)(slope > 0.41421356f); /* The tangent of half an octant. */
+    float x = (slope - steep) / (1 + slope * steep), square = x * x, sum = 0;
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         sum = terms[i] - square * sum;
-    return x * sum * steps_a_radian + steep * (QUARTER_TURN / 2.0);
+    return x * sum * steps_a_radian + steep * (QUARTER_TURN / 2.0f);
 }
 
-/* Without branches, as the directions of successive lines are anyone's guess. */
-static uint32_t angle_of(kerf_point direction)
+/* Without branches, so that compilers do several at once. */
+static inline uint16_t angle_of(float x, float y)
 {
-    double across = fabs(direction.x), up = fabs(direction.y);
-    uint32_t angle =
-        (uint32_t)nearest_whole(arctangent(MIN(across, up) / (MAX(across, up) + 1e-300)));
-    angle += (uint32_t)(up > across) * (QUARTER_TURN - 2 * angle);
-    angle += (uint32_t)(direction.x < 0) * (HALF_TURN - 2 * angle);
-    return angle - (uint32_t)(direction.y < 0) * 2 * angle;
+    float across = fabsf(x), up = fabsf(y);
+    int32_t angle = (int32_t)(arctangent(MIN(across, up) / (MAX(across, up) + FLT_MIN)) + 0.5f);
+    angle += -(up > across) & (QUARTER_TURN - 2 * angle);
+    angle += -(x < 0) & (HALF_TURN - 2 * angle);
+    return (uint16_t)(angle - (-(y < 0) & 2 * angle));
 }
 
-static uint16_t line_angle(const level *map, const level_line *line)
+static void find_angles(const level *map, uint16_t *angles)
 {
-    uint32_t angle = angle_of(point_minus(line_end(map, line, 1), line_end(map, line, 0)));
-    if (line->effects & (EFFECT_SET_ANGLE | EFFECT_TURN_ANGLE))
-        angle = line->effect_angle + (line->effects & EFFECT_TURN_ANGLE ? angle : 0);
-    return (uint16_t)angle;
+    enum { AT_ONCE = 64 };
+    for (size_t first = 0; first < map->lines.count; first += AT_ONCE) {
+        const level_line *lines = map->lines.items + first;
+        size_t count = MIN(map->lines.count - first, AT_ONCE);
+        float x[AT_ONCE], y[AT_ONCE];
+        unsigned effects = 0;
+        for (size_t i = 0; i < count; i++) {
+            kerf_point along = point_minus(line_end(map, &lines[i], 1), line_end(map, &lines[i], 0));
+            x[i] = (float)along.x;
+            y[i] = (float)along.y;
+            effects |= lines[i].effects;
+        }
+        for (size_t i = 0; i < count; i++)
+            angles[first + i] = angle_of(x[i], y[i]);
+        for (size_t i = 0; effects && i < count; i++) {
+            if (lines[i].effects & EFFECT_TURN_ANGLE)
+                angles[first + i] += lines[i].effect_angle;
+            else if (lines[i].effects & EFFECT_SET_ANGLE)
+                angles[first + i] = lines[i].effect_angle;
+        }
+    }
 }
 
 /* Angles and offsets come from the linedef, so that the pieces of a wall stay in line however their
@@ -64,20 +82,23 @@ static void write_classic_segs(const level *map, const kerf_bsp *tree, size_t in
                                buffer *out)
 {
     uint16_t *angles = memory_allocate(map->host, map->lines.count, sizeof *angles);
-    out->failed |= !angles;
     uint8_t *at = buffer_extend(out, tree->seg_count * (2 * index_size + 8));
-    for (size_t i = 0; angles && i < map->lines.count; i++)
-        angles[i] = line_angle(map, &map->lines.items[i]);
-    for (uint32_t i = 0; angles && at && i < tree->seg_count; i++) {
-        kerf_seg seg = tree->segs[i];
-        kerf_point start = line_end(map, &map->lines.items[seg.line], seg.side);
-        double offset = point_length(point_minus(tree->vertices[seg.vertex[0]], start));
-        at = store_index(at, index_size, seg.vertex[0]);
-        at = store_index(at, index_size, seg.vertex[1]);
-        at = store_index(at, 2, angles[seg.line] + seg.side * HALF_TURN);
-        at = store_index(at, 2, seg.line);
-        at = store_index(at, 2, seg.side);
-        at = store_index(at, 2, (uint32_t)nearest_whole(offset));
+    out->failed |= !angles;
+    if (angles && at) {
+        find_angles(map, angles);
+        const level_line *lines = map->lines.items;
+        for (const kerf_seg *each = tree->segs, *end = each + tree->seg_count; each < end; each++) {
+            kerf_seg seg = *each;
+            uint32_t start = lines[seg.line].vertex[seg.side], offset = 0;
+            if (seg.vertex[0] != start)
+                offset = (uint32_t)nearest_whole(
+                    point_length(point_minus(tree->vertices[seg.vertex[0]], tree->vertices[start])));
+            uint16_t angle = (uint16_t)(angles[seg.line] + seg.side * HALF_TURN);
+            at = store_index(at, index_size, seg.vertex[0]);
+            at = store_index(at, index_size, seg.vertex[1]);
+            at = store_index(at, 4, angle | seg.line << 16);
+            at = store_index(at, 4, seg.side | offset << 16);
+        }
     }
     memory_free(map->host, angles);
 }
