@@ -1,7 +1,8 @@
 /** Two-dimensional BSP trees: line segments in, a tree out. No file format is involved.
  *
  *  x runs east and y north. "Right" and "left" are as seen walking along a line; a Doom linedef's
- *  front is its right. Coordinates must lie from -32768 to 32768.
+ *  front is its right. Coordinates must lie from -32768 to 32768, and a plan may have 2^24 lines.
+ *  Only kerf_bsp_options and kerf_bsp may gain fields.
  */
 #ifndef KERF_BSP_H
 #define KERF_BSP_H
@@ -17,12 +18,15 @@ extern "C" {
 /** Set in a node's child that is a subsector; the other bits are its index. */
 #define KERF_SUBSECTOR 0x80000000u
 
+/** The sides of a line or a partition, as indices. */
 enum { KERF_RIGHT = 0, KERF_LEFT = 1 };
 
+/** A place or a direction, in map units. */
 typedef struct kerf_point {
     double x, y;
 } kerf_point;
 
+/** A rectangle, by its south-west and north-east corners. */
 typedef struct kerf_box {
     kerf_point least, most;
 } kerf_box;
@@ -41,10 +45,11 @@ typedef struct kerf_plan {
     uint32_t vertex_count, line_count;
 } kerf_plan;
 
+/** How hard to look for a good tree. */
 typedef enum kerf_effort {
     KERF_EFFORT_NORMAL = 0,
-    KERF_EFFORT_FAST,
-    KERF_EFFORT_BEST,
+    KERF_EFFORT_FAST, /**< Tries fewer partitions, and splits a little more. */
+    KERF_EFFORT_BEST, /**< Builds trial subtrees, which takes many times as long. */
 } kerf_effort;
 
 /** What KERF_EFFORT_BEST tries hardest to lower. */
@@ -64,6 +69,7 @@ typedef enum kerf_cpu {
     KERF_CPU_NEON,
 } kerf_cpu;
 
+/** How to build a tree. */
 typedef struct kerf_bsp_options {
     size_t struct_size;
     kerf_effort effort;
@@ -87,14 +93,15 @@ typedef struct kerf_subsector {
     uint32_t first_seg, seg_count;
 } kerf_subsector;
 
+/** A line that divides an area in two. */
 typedef struct kerf_node {
     kerf_point origin, direction; /**< The partition. */
     kerf_box box[2];              /**< Around the segs of each child. */
     uint32_t child[2];            /**< Right and left: a node, or KERF_SUBSECTOR | a subsector. */
-    uint32_t line;                /**< The line that the partition runs along, if known. */
+    uint32_t line;                /**< The line that the partition runs along, or KERF_NONE. */
 } kerf_node;
 
-/** Read-only, so threads may share it. It keeps no pointer into its plan. */
+/** A tree. Read-only, so threads may share it. It keeps no pointer into its plan. */
 typedef struct kerf_bsp {
     const kerf_point *vertices; /**< The plan's, then the new ones. */
     const kerf_seg *segs;
@@ -110,7 +117,7 @@ KERF_API kerf_status kerf_bsp_build(const kerf_host *host, const kerf_plan *plan
                                     const kerf_bsp_options *options, kerf_bsp **tree,
                                     kerf_error *error);
 
-/** Accepts NULL. */
+/** Frees a tree. Accepts NULL. */
 KERF_API void kerf_bsp_free(kerf_bsp *tree);
 
 /** What KERF_CPU_AUTO stands for on this machine. */

@@ -2,6 +2,7 @@
  *
  *  None changes the tree, so threads may ask at once. A point exactly on a partition counts as
  *  being on its left. Walking and casting allocate only in a tree over 128 levels deep.
+ *  Only kerf_walk and kerf_ray may gain fields.
  */
 #ifndef KERF_QUERY_H
 #define KERF_QUERY_H
@@ -15,6 +16,7 @@ extern "C" {
 /** The subsector that `point` falls in. A point outside the walls gets one too, as in Doom. */
 KERF_API uint32_t kerf_bsp_locate(const kerf_bsp *tree, kerf_point point);
 
+/** Where to walk a tree from, and whom to tell. */
 typedef struct kerf_walk {
     size_t struct_size;
     kerf_point eye;
@@ -30,15 +32,17 @@ typedef struct kerf_walk {
 KERF_API kerf_status kerf_bsp_walk(const kerf_host *host, const kerf_bsp *tree,
                                    const kerf_walk *walk, kerf_error *error);
 
+/** A ray, and what stops it. */
 typedef struct kerf_ray {
     size_t struct_size;
     kerf_point origin, direction; /**< The direction may have any length but zero. */
     double reach;                 /**< In map units. Default: no limit. */
-    void *user;
+    void *user;                   /**< Passed to the callback. */
     /** Whether a seg stops the ray; asked in no set order. Default: the solid ones do. */
     bool (*stops)(void *user, const kerf_seg *seg);
 } kerf_ray;
 
+/** Where a ray stopped. */
 typedef struct kerf_ray_hit {
     uint32_t seg, subsector; /**< KERF_NONE if the ray met nothing. */
     double distance;         /**< In map units. */
@@ -50,8 +54,8 @@ typedef struct kerf_ray_hit {
 KERF_API kerf_status kerf_bsp_cast(const kerf_host *host, const kerf_bsp *tree, const kerf_ray *ray,
                                    kerf_ray_hit *hit, kerf_error *error);
 
-/** Clockwise, and convex but for the rounding of a closed tree's vertices. That of a subsector with
- * no area may have fewer than three corners. */
+/** A subsector's outline: clockwise, and convex but for the rounding of a closed tree's vertices.
+ *  That of a subsector with no area may have fewer than three corners. */
 typedef struct kerf_polygon {
     const kerf_point *corners;
     uint32_t corner_count;
@@ -62,7 +66,7 @@ typedef struct kerf_polygon {
 KERF_API kerf_status kerf_bsp_polygons(const kerf_host *host, const kerf_bsp *tree,
                                        kerf_polygon **polygons, kerf_error *error);
 
-/** Accepts NULL. `host` is the one that made them. */
+/** Frees polygons. Accepts NULL. `host` is the one that made them. */
 KERF_API void kerf_polygons_free(const kerf_host *host, kerf_polygon *polygons);
 
 #ifdef __cplusplus

@@ -39,8 +39,7 @@ static inline int32_t leaning(blade partition, const edge *each)
 }
 
 /* For an edge that lies along the partition: each of its sides goes to the child that it faces. */
-static inline void share_edge(const geometry *self, const edge *along, uint32_t line,
-                              edge *next[2])
+static inline void share_edge(const geometry *self, const edge *along, uint32_t line, edge *next[2])
 {
     uint32_t own = self->line_planes[along->line], partition = self->line_planes[line];
     const plane *mine = &self->planes[own], *theirs = &self->planes[partition];

@@ -50,7 +50,8 @@ static bool add_subsector(flattener *self, const branch *leaf, cell region, kerf
     for (const edge *piece = leaf->edges, *end = piece + leaf->edge_count; piece < end; piece++) {
         const kerf_line *line = &lines[piece->line];
         unsigned side = piece->sides >> KERF_LEFT;
-        uint32_t from = vertex_of(self, piece, line, side), to = vertex_of(self, piece, line, !side);
+        uint32_t from = vertex_of(self, piece, line, side),
+                 to = vertex_of(self, piece, line, !side);
         if (from == KERF_NONE || to == KERF_NONE)
             return false;
         around = box_with(box_with(around, draft->vertices.items[from]), draft->vertices.items[to]);

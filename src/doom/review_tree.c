@@ -65,7 +65,8 @@ static unsigned heading_of(const kerf_bsp *tree, const kerf_seg *seg)
 static bool compare_with_earlier(const level *map, const kerf_bsp *tree, const kerf_seg *first,
                                  const kerf_seg *seg, clashes *found)
 {
-    for (const kerf_seg *other = seg - MIN(seg - first, NEIGHBOURS_COMPARED); other < seg; other++) {
+    for (const kerf_seg *other = seg - MIN(seg - first, NEIGHBOURS_COMPARED); other < seg;
+         other++) {
         if (may_overlap(tree, other, seg) && other->line != KERF_NONE &&
             lines_overlap(map, other->line, seg->line) &&
             !add_clash(map, found, other->line, seg->line, seg->vertex[0]))

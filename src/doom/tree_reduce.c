@@ -84,7 +84,8 @@ static void copy_unchanged(reducer *self)
     uint32_t first = tree->subsectors[leaf].first_seg, changed = first, end = first;
     while (changed < tree->seg_count && !is_dropped(self, &tree->segs[changed]))
         changed++;
-    for (; leaf < tree->subsector_count && end + tree->subsectors[leaf].seg_count <= changed; leaf++) {
+    for (; leaf < tree->subsector_count && end + tree->subsectors[leaf].seg_count <= changed;
+         leaf++) {
         uint32_t count = tree->subsectors[leaf].seg_count;
         draft->subsectors.items[leaf] =
             (kerf_subsector){(uint32_t)draft->segs.count + end - first, count};

@@ -60,7 +60,8 @@ static void find_angles(const level *map, uint16_t *angles)
         float x[AT_ONCE], y[AT_ONCE];
         unsigned effects = 0;
         for (size_t i = 0; i < count; i++) {
-            kerf_point along = point_minus(line_end(map, &lines[i], 1), line_end(map, &lines[i], 0));
+            kerf_point along =
+                point_minus(line_end(map, &lines[i], 1), line_end(map, &lines[i], 0));
             x[i] = (float)along.x;
             y[i] = (float)along.y;
             effects |= lines[i].effects;
@@ -91,8 +92,8 @@ static void write_classic_segs(const level *map, const kerf_bsp *tree, size_t in
             kerf_seg seg = *each;
             uint32_t start = lines[seg.line].vertex[seg.side], offset = 0;
             if (seg.vertex[0] != start)
-                offset = (uint32_t)nearest_whole(
-                    point_length(point_minus(tree->vertices[seg.vertex[0]], tree->vertices[start])));
+                offset = (uint32_t)nearest_whole(point_length(
+                    point_minus(tree->vertices[seg.vertex[0]], tree->vertices[start])));
             uint16_t angle = (uint16_t)(angles[seg.line] + seg.side * HALF_TURN);
             at = store_index(at, index_size, seg.vertex[0]);
             at = store_index(at, index_size, seg.vertex[1]);

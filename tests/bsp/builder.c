@@ -107,7 +107,7 @@ static void threads_and_cpu_paths_do_not_change_the_tree(void **state)
     sketch_free(&map);
 }
 
-static void every_cpu_path_gives_the_plain_scores(void **state)
+static void every_cpu_path_gives_the_plain_scores_and_the_first_least(void **state)
 {
     (void)state;
     kerf_host host = host_resolve(NULL);
@@ -123,11 +123,14 @@ static void every_cpu_path_gives_the_plain_scores(void **state)
         for (uint32_t i = 0; i < expected.count; i++)
             expected.planes[i] = all.edges[i].offer;
         batch actual = expected;
-        score_plain(&shape, (edge_set){all.edges, count}, &weights, &expected, 0);
+        edge_set set = {all.edges, count};
+        uint32_t least = score_plain(&shape, set, &weights, &expected, 0);
+        for (uint32_t i = 0; i < expected.count; i++)
+            require(expected.costs[i] >= expected.costs[least] + (i < least));
         for (kerf_cpu cpu = KERF_CPU_AVX2; cpu <= KERF_CPU_NEON; cpu++) {
             if (!score_function_for(cpu))
                 continue;
-            score_function_for(cpu)(&shape, (edge_set){all.edges, count}, &weights, &actual, 0);
+            assert_int_equal(score_function_for(cpu)(&shape, set, &weights, &actual, 0), least);
             assert_memory_equal(actual.costs, expected.costs, expected.count * sizeof(int32_t));
         }
     }
@@ -197,7 +200,7 @@ int main(void)
         cmocka_unit_test(fells_room_is_three_subsectors_and_no_new_vertex),
         cmocka_unit_test(partitions_are_lines_boxes_are_tight_and_the_root_is_last),
         cmocka_unit_test(threads_and_cpu_paths_do_not_change_the_tree),
-        cmocka_unit_test(every_cpu_path_gives_the_plain_scores),
+        cmocka_unit_test(every_cpu_path_gives_the_plain_scores_and_the_first_least),
         cmocka_unit_test(best_beats_normal_and_each_favour_wins_its_own_measure),
         cmocka_unit_test(bad_plans_and_cancelling_give_their_status_and_no_tree),
     };
