@@ -21,25 +21,22 @@ function(kerf_install_library name)
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-# The program, if it is built, and the man PAGES that are named <page>.<section> in docs/man.
-function(kerf_install_program name)
-    cmake_parse_arguments(arg "" "" "PAGES" ${ARGN})
-    if(NOT TARGET ${name})
-        return()
+foreach(program kerf kerf-scene kerf-terrain kerf-view)
+    if(TARGET ${program})
+        install(TARGETS ${program} COMPONENT ${program})
     endif()
-    install(TARGETS ${name} COMPONENT ${name})
-    foreach(page IN LISTS arg_PAGES)
-        string(REGEX MATCH "[0-9]$" section ${page})
-        install(FILES docs/man/${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
-            COMPONENT ${name} OPTIONAL)
-    endforeach()
-endfunction()
+endforeach()
 
-kerf_install_program(kerf
-    PAGES kerf.1 kerf-check.1 kerf-explain.1 kerf-nodes.1 kerf-picks.5 libkerf.7)
-kerf_install_program(kerf-scene PAGES kerf-scene.1)
-kerf_install_program(kerf-terrain PAGES kerf-terrain.1)
-kerf_install_program(kerf-view PAGES kerf-view.1)
+# A man page goes with the program that it is named for, or else with kerf.
+file(GLOB pages RELATIVE ${PROJECT_SOURCE_DIR}/docs/man CONFIGURE_DEPENDS docs/man/*.[1-8])
+foreach(page IN LISTS pages)
+    string(REGEX MATCH "kerf(-scene|-terrain|-view)?" program ${page})
+    string(REGEX MATCH "[1-8]$" section ${page})
+    if(TARGET ${program})
+        install(FILES docs/man/${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
+            COMPONENT ${program})
+    endif()
+endforeach()
 
 # Where `kerf terrain serve` looks for it. It is there if npm's packages were when kerf was built.
 if(TARGET kerf-terrain)

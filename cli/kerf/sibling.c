@@ -21,9 +21,9 @@ int sibling_run(const char *name, char **words)
     words[-1] = path;
     execvp(path, words - 1);
     fprintf(stderr,
-            "kerf: error: cannot run %s: %s. It is built when its libraries are present: run "
-            "'make packages', then 'make'.\n",
-            path, strerror(errno));
+            "kerf: error: cannot run %s: %s. To get it, install the package kerf-%s, or run "
+            "'make parts' in kerf's source folder.\n",
+            path, strerror(errno), name);
 #endif
     return EXIT_FAILED;
 }

@@ -1,0 +1,8 @@
+# Programs built outside could not link libraries that have sanitizers in them.
+kerf_js_test(prefix LABELS slow)
+kerf_js_test(deb LABELS slow)
+kerf_js_test(subproject LABELS slow)
+
+# The test builds it outside. This target only tells the linter how.
+add_executable(test_install_across EXCLUDE_FROM_ALL consumer/across.c)
+target_link_libraries(test_install_across PRIVATE kerf::convert kerf::terrain)
