@@ -1,5 +1,4 @@
-/* ZDBSP's command line, so that editors can run kerf in its place. docs/editors.md has the details.
- */
+/* ZDBSP's command line, so that editors can run kerf in its place. See docs/nodes.md. */
 #include "nodes_command.h"
 
 #include "commands.h"
