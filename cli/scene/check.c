@@ -3,13 +3,13 @@
 #include "scene_file.h"
 
 static const char HELP[] =
-    "usage: kerf scene check IN\n"
+    "usage: kerf scene check IN [OPTIONS]\n"
     "\n"
     "Lists the rules of NIFF that a scene breaks, and exits with 1 if there are any: a lit Mat\n"
     "with no Light, vertex colour under lighting, over 32 children, a name outside ASCII, an Obj\n"
     "linked twice, too many Lights or Texs. Other commands accept such a scene.\n"
     "\n" SCENE_FILE_HELP "\n"
-    "example:\n"
+    "examples:\n"
     "  kerf scene check robot.niff\n";
 
 int run_check(char **words)
@@ -21,8 +21,7 @@ int run_check(char **words)
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;)
         if (!scene_file_option(&line, id, &loading))
             argument_sole_operand(&line, &input);
-    if (!input)
-        usage_error(&line, "name the scene to check");
+    arguments_require(&line, input != NULL, "input file");
 
     console terminal;
     console_open(&terminal);

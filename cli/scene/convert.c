@@ -5,18 +5,22 @@
 static const char HELP[] =
     "usage: kerf scene convert IN -o OUT.niff|.glb|.gltf|.obj [OPTIONS]\n"
     "\n"
-    "IN is NIFF, glTF, OBJ, FBX, COLLADA or anything else that Assimp reads, a Doom WAD or a\n"
-    "terrain store. It is recognised by its content. What is approximated or dropped is reported.\n"
+    "Turns a scene of one format into another, and reports what is approximated or dropped.\n"
     "\n"
-    "  -o, --output OUT           the file to write; its extension chooses the format\n"
-    "      --scale FACTOR         multiply every length\n"
-    "      --shrink-textures      halve each texture until it fits the console's 4 KB\n"
-    "      --quantize 16|256      give each texture a palette of so many colours\n"
-    "      --no-extras            neither write nor read NIFF's data in glTF's "
-    "extras\n" SCENE_FILE_HELP "      --eye X,Y,Z            of a terrain, where it is seen from\n"
-    "      --at X,Y,Z             and the point that is looked at\n"
-    "      --pixels P             the greatest error on the screen (default 2)\n"
-    "      --no-cull              also keep what is out of sight\n"
+    "IN is NIFF, glTF, OBJ, FBX, COLLADA or anything else that Assimp reads, a Doom WAD or a\n"
+    "terrain store. It is recognised by its content.\n"
+    "\n"
+    "  -o, --output OUT       the file to write; its extension chooses the format\n"
+    "  --scale FACTOR         multiply every length (default: 1)\n"
+    "  --shrink-textures      halve each texture until it fits the console's 4 KB\n"
+    "  --quantize COLOURS     give each texture a palette of 16 or 256 colours\n"
+    "  --no-extras            neither write nor read NIFF's data in glTF's extras\n" SCENE_FILE_HELP
+    "\n"
+    "for a terrain store:\n"
+    "  --eye X,Y,Z            where it is seen from\n"
+    "  --at X,Y,Z             the point that is looked at\n"
+    "  --pixels P             the greatest error on the screen (default: 2)\n"
+    "  --no-cull              also keep what is out of sight\n"
     "\n"
     "An object becomes a Coll if its name has the word 'coll', as in 'Floor-coll' or\n"
     "'Hull.coll.box.only', or if it has a custom property 'coll', such as 'sphere'. The kinds are\n"
@@ -70,12 +74,9 @@ static request read_request(char **words)
         default: scene_file_option(&line, id, &asked.file);
         }
     }
-    if (!asked.input)
-        usage_error(&line, "name the file to convert");
-    if (!asked.output)
-        usage_error(&line, "name the output with -o");
-    if (kerf_scene_format_of(asked.output) == KERF_SCENE_UNKNOWN)
-        usage_error(&line, "the output's name must end in .niff, .glb, .gltf or .obj");
+    arguments_require(&line, asked.input != NULL, "input file");
+    scene_file_require_output(&line, asked.output);
+    scene_file_protect(&line, asked.output, asked.input, &asked.file);
     if (asked.has_eye != asked.has_at)
         usage_error(&line, "--eye and --at go together");
     return asked;

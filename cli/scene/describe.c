@@ -35,11 +35,11 @@ static void describe_tex(const kerf_tex *tex, char *text, size_t size)
 
 static void describe_anim(const kerf_anim *anim, char *text, size_t size)
 {
-    kerf_clock clock = kerf_anim_clock(anim);
+    double seconds = kerf_anim_duration(anim);
     const char *constrained = anim->channel_flags >> KERF_CHANNEL_COUNT ? ", constrained" : "";
-    if (clock.last_frame)
-        snprintf(text, size, "%u frames, %.3g s%s", clock.last_frame,
-                 clock.last_frame / clock.frames_per_second, constrained);
+    if (seconds > 0)
+        snprintf(text, size, "%.0f frames, %.3g s%s", seconds * 60 / MAX(anim->frame_rate, 1),
+                 seconds, constrained);
     else
         snprintf(text, size, "%s%s", anim->type == KERF_ANIM_BILLBOARD ? "billboard" : "static",
                  constrained);
@@ -65,7 +65,7 @@ void describe_node(const kerf_scene_node *node, char *text, size_t size)
 {
     const void *whole = node;
     *text = 0;
-    if (kerf_kind_width(node->kind))
+    if (node->kind >= KERF_KIND_VTX && node->kind <= KERF_KIND_WEIGHT)
         describe_values(whole, text, size);
     switch (node->kind) {
     case KERF_KIND_SCENE:

@@ -8,10 +8,10 @@ static const char HELP[] =
     "Writes the NIFF manual's own case: one lit, smooth-shaded, textured sphere of radius 1 at\n"
     "the origin, with a static Anim, a sphere Coll, a Light and no Part.\n"
     "\n"
-    "  -o, --output OUT   the file to write; its extension chooses the format\n"
+    "  -o, --output OUT  the file to write; its extension chooses the format\n"
     "\n"
-    "example:\n"
-    "  kerf scene example -o sphere.niff && kerf scene links sphere.niff\n";
+    "examples:\n"
+    "  kerf scene example -o sphere.niff\n";
 
 int run_example(char **words)
 {
@@ -23,8 +23,7 @@ int run_example(char **words)
             usage_error(&line, "it reads no file; name the output with -o");
         output = line.value;
     }
-    if (!output)
-        usage_error(&line, "name the output with -o");
+    scene_file_require_output(&line, output);
 
     console terminal;
     console_open(&terminal);

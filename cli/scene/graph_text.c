@@ -1,4 +1,5 @@
 /* The graph as a tree, as JSON and as Graphviz. */
+#include "base/json.h"
 #include "base/text.h"
 #include "graph.h"
 
@@ -33,24 +34,33 @@ void graph_print_tree(const graph *self, buffer *out)
     }
 }
 
+static void open_json_node(buffer *out, const graph_node *node)
+{
+    json_open_object(out, NULL);
+    json_text(out, "kind", node->kind);
+    json_unsigned(out, "index", node->index);
+}
+
 void graph_print_json(const graph *self, buffer *out)
 {
-    buffer_text(out, "{\"nodes\": [");
+    json_open_object(out, NULL);
+    json_open_array(out, "nodes");
     for (size_t i = 0; i < self->nodes.count; i++) {
         const graph_node *node = &self->nodes.items[i];
-        buffer_printf(out, "%s\n  {\"kind\": \"%s\", \"index\": %u, \"name\": ", i ? "," : "",
-                      node->kind, node->index);
-        text_put_json(out, node->name);
-        buffer_printf(out, ", \"detail\": \"%s\", \"links\": [", node->detail);
+        json_new_line(out);
+        open_json_node(out, node);
+        json_text(out, "name", node->name);
+        json_text(out, "detail", node->detail);
+        json_open_array(out, "links");
         for (size_t e = 0; e < node->edge_count; e++) {
-            const graph_edge *edge = &self->edges.items[node->first_edge + e];
-            const graph_node *target = &self->nodes.items[edge->to];
-            buffer_printf(out, "%s{\"kind\": \"%s\", \"index\": %u}", e ? ", " : "", target->kind,
-                          target->index);
+            open_json_node(out, &self->nodes.items[self->edges.items[node->first_edge + e].to]);
+            json_close_object(out);
         }
-        buffer_text(out, "]}");
+        json_close_array(out);
+        json_close_object(out);
     }
-    buffer_text(out, "\n]}\n");
+    json_close_array(out);
+    json_close_document(out);
 }
 
 const char *graph_color(const graph_node *node)

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
 #include "common/arguments.h"
@@ -8,15 +9,15 @@
 #include <math.h>
 
 static const char HELP[] =
-    "usage: kerf scene hit IN --ray X,Y,Z,DX,DY,DZ | --sphere X,Y,Z,R [--time SECONDS] [--json]\n"
+    "usage: kerf scene hit IN --ray X,Y,Z,DX,DY,DZ | --sphere X,Y,Z,R [OPTIONS]\n"
     "\n"
     "Tests a ray or a sphere against a scene's Colls, and lists each one touched, nearest first.\n"
     "An object with no Coll is never hit.\n"
     "\n"
-    "      --ray X,Y,Z,DX,DY,DZ   from a point, along a direction of any length\n"
-    "      --sphere X,Y,Z,R       a centre and a radius; distances are from the centre\n"
-    "      --time SECONDS         the moment of the animation (default 0)\n"
-    "      --json                 print JSON\n" SCENE_FILE_HELP "\n"
+    "  --ray X,Y,Z,DX,DY,DZ   from a point, along a direction of any length\n"
+    "  --sphere X,Y,Z,R       a centre and a radius; distances are from the centre\n"
+    "  --time SECONDS         the moment of the animation (default: 0)\n"
+    "  --json                 print the hits as JSON\n" SCENE_FILE_HELP "\n"
     "examples:\n"
     "  kerf scene hit sphere.niff --ray 0,0,5,0,0,-1\n"
     "  kerf scene hit level.glb --sphere 10,2,-4,0.5 --time 1.5 --json\n";
@@ -44,22 +45,19 @@ static request read_request(char **words)
         if (id == RAY || id == SPHERE)
             argument_numbers(&line, r.numbers, id == RAY ? 6 : 4);
         else if (id == TIME)
-            r.seconds = argument_number(&line);
+            r.seconds = argument_positive(&line, true);
         else if (id == ARGUMENT_OPERAND)
             argument_sole_operand(&line, &r.input);
         else
             scene_file_option(&line, id, &r.loading);
     }
-    if (!r.input)
-        usage_error(&line, "name the scene to test");
+    arguments_require(&line, r.input != NULL, "input file");
     if (r.is_ray == r.is_sphere)
         usage_error(&line, "give either --ray or --sphere");
     if (r.is_ray && r.numbers[3] == 0 && r.numbers[4] == 0 && r.numbers[5] == 0)
         usage_error(&line, "--ray needs a direction other than 0,0,0");
     if (r.is_sphere && r.numbers[3] < 0)
         usage_error(&line, "--sphere needs a radius of 0 or more");
-    if (r.seconds < 0)
-        usage_error(&line, "--time needs 0 or more seconds");
     return r;
 }
 
@@ -69,30 +67,30 @@ static const char *kind_of_hit(const kerf_scene *scene, const kerf_obj *obj, con
     return kerf_volume_type_name(coll->volumes.items[hit->volume].type);
 }
 
-static void put_json_numbers(buffer *out, const char *key, const double *numbers, int count)
+static void put_json(buffer *out, const request *r, const kerf_scene *scene, const kerf_hit *hits,
+                     size_t count)
 {
-    buffer_printf(out, ", \"%s\": %s", key, count > 1 ? "[" : "");
-    for (int i = 0; i < count; i++) {
-        buffer_text(out, i ? ", " : "");
-        text_put_json_number(out, numbers[i]);
+    json_open_object(out, NULL);
+    json_open_array(out, "hits");
+    for (const kerf_hit *hit = hits; hit < hits + count; hit++) {
+        const kerf_obj *obj = kerf_scene_get(scene, KERF_KIND_OBJ, hit->obj);
+        json_new_line(out);
+        json_open_object(out, NULL);
+        json_text(out, "object", kerf_scene_name(scene, obj->node.name));
+        json_unsigned(out, "index", hit->obj);
+        json_text(out, "kind", kind_of_hit(scene, obj, hit));
+        json_unsigned(out, "volume", hit->volume);
+        if (hit->triangle != KERF_NO_LINK)
+            json_unsigned(out, "triangle", hit->triangle);
+        json_number(out, "distance", hit->distance);
+        json_numbers(out, "point", hit->point, 3);
+        json_numbers(out, "normal", hit->normal, 3);
+        if (r->is_sphere)
+            json_number(out, "depth", hit->depth);
+        json_close_object(out);
     }
-    buffer_text(out, count > 1 ? "]" : "");
-}
-
-static void put_json(buffer *out, const request *r, const kerf_scene *scene, const kerf_hit *hit)
-{
-    const kerf_obj *obj = kerf_scene_get(scene, KERF_KIND_OBJ, hit->obj);
-    buffer_text(out, "\n  {\"object\": ");
-    text_put_json(out, kerf_scene_name(scene, obj->node.name));
-    buffer_printf(out, ", \"index\": %u, \"kind\": \"%s\"", hit->obj, kind_of_hit(scene, obj, hit));
-    if (hit->triangle != KERF_NO_LINK)
-        buffer_printf(out, ", \"triangle\": %u", hit->triangle);
-    put_json_numbers(out, "distance", &hit->distance, 1);
-    put_json_numbers(out, "point", hit->point, 3);
-    put_json_numbers(out, "normal", hit->normal, 3);
-    if (r->is_sphere)
-        put_json_numbers(out, "depth", &hit->depth, 1);
-    buffer_text(out, "}");
+    json_close_array(out);
+    json_close_document(out);
 }
 
 static void put_line(buffer *out, const kerf_scene *scene, const kerf_hit *hit)
@@ -118,16 +116,15 @@ static void put_hits(buffer *out, const request *r, const kerf_scene *scene,
     size_t count = find_hits(r, collider, NULL, 0);
     kerf_hit *hits = memory_allocate(out->host, count, sizeof *hits);
     out->failed |= !hits;
-    count = hits ? find_hits(r, collider, hits, count) : 0;
-    buffer_text(out, r->json ? "{\"hits\": [" : count ? "" : "no hits\n");
-    for (size_t i = 0; i < count; i++) {
-        buffer_text(out, r->json && i ? "," : "");
-        if (r->json)
-            put_json(out, r, scene, &hits[i]);
-        else
-            put_line(out, scene, &hits[i]);
-    }
-    buffer_text(out, !r->json ? "" : count ? "\n]}\n" : "]}\n");
+    if (!hits)
+        return;
+    find_hits(r, collider, hits, count);
+    if (r->json)
+        put_json(out, r, scene, hits, count);
+    else if (count == 0)
+        buffer_text(out, "no hits\n");
+    for (size_t i = 0; !r->json && i < count; i++)
+        put_line(out, scene, &hits[i]);
     memory_free(out->host, hits);
 }
 

@@ -1,34 +1,26 @@
 #include "base/file.h"
-#include "base/text.h"
 #include "commands.h"
 #include "common/arguments.h"
 #include "graph.h"
 #include "scene_file.h"
 
 static const char HELP[] =
-    "usage: kerf scene links IN [-o OUT.txt|.json|.dot|.svg] [--json]\n"
+    "usage: kerf scene links IN [-o OUT.txt|.json|.dot|.svg] [OPTIONS]\n"
     "\n"
     "Shows the nodes of any scene file and how they link. With no option, prints a tree.\n"
     "\n"
-    "  -o, --output OUT           write a tree, JSON, Graphviz or a figure, by the extension\n"
-    "      --json                 print JSON\n" SCENE_FILE_HELP "\n"
+    "  -o, --output OUT       write a tree, JSON, Graphviz or a figure, by the extension\n"
+    "  --json                 print the nodes as JSON\n" SCENE_FILE_HELP "\n"
     "examples:\n"
     "  kerf scene links robot.niff\n"
     "  kerf scene links robot.glb -o robot.svg\n";
 
 static graph_printer *printer_for(const arguments *line, const char *path)
 {
-    static const struct {
-        const char *extension;
-        graph_printer *print;
-    } formats[] = {
-        {".txt", graph_print_tree}, {".json", graph_print_json}, {".dot", graph_print_dot},
-        {".gv", graph_print_dot},   {".svg", graph_print_svg},
-    };
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (text_ends_with_caseless(path, formats[i].extension))
-            return formats[i].print;
-    usage_error(line, "the output's name must end in .txt, .json, .dot or .svg");
+    static const char *const endings[] = {".txt", ".json", ".dot", ".gv", ".svg", NULL};
+    static graph_printer *const printers[] = {graph_print_tree, graph_print_json, graph_print_dot,
+                                              graph_print_dot, graph_print_svg};
+    return printers[arguments_output_ending(line, path, endings)];
 }
 
 static kerf_status save_graph(const graph *links, graph_printer *print, const char *path,
@@ -59,8 +51,8 @@ int run_links(char **words)
         else if (!scene_file_option(&line, id, &loading))
             output = line.value;
     }
-    if (!input)
-        usage_error(&line, "name the scene to read");
+    arguments_require(&line, input != NULL, "input file");
+    scene_file_protect(&line, output, input, &loading);
     graph_printer *print = output ? printer_for(&line, output) : NULL;
 
     console terminal;

@@ -15,6 +15,20 @@ bool scene_file_option(const arguments *line, int id, scene_file_options *option
     }
 }
 
+void scene_file_require_output(const arguments *line, const char *output)
+{
+    static const char *const endings[] = {".niff", ".nif", ".glb", ".gltf", ".obj", NULL};
+    arguments_require(line, output != NULL, "output");
+    arguments_output_ending(line, output, endings);
+}
+
+void scene_file_protect(const arguments *line, const char *output, const char *input,
+                        const scene_file_options *options)
+{
+    arguments_protect_input(line, output, input);
+    arguments_protect_input(line, output, options->iwad);
+}
+
 static kerf_status load_level(const kerf_host *host, byte_span file,
                               const scene_file_options *options, kerf_scene **scene,
                               kerf_error *error)
@@ -52,8 +66,11 @@ static kerf_status load(const kerf_host *host, const char *path, byte_span file,
         host_report(host, KERF_WARNING, "--map and --iwad are ignored, as this is not a WAD");
     if (kerf_terrain_is_store(file.data, file.size))
         return load_terrain(host, path, options, scene, error);
-    kerf_import_options importing = {sizeof importing, path, options->allow_outside_paths,
-                                     options->clip, options->no_extras};
+    kerf_import_options importing = {.struct_size = sizeof importing,
+                                     .path = path,
+                                     .clip = options->clip,
+                                     .ignore_extras = options->no_extras,
+                                     .allow_outside_paths = options->allow_outside_paths};
     return kerf_scene_import(host, file.data, file.size, &importing, scene, error);
 }
 

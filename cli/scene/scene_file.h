@@ -29,13 +29,19 @@ enum { OPTION_MAP = FIRST_LONG_OPTION + 100, OPTION_IWAD, OPTION_CLIP, OPTION_OU
 /* clang-format on */
 
 #define SCENE_FILE_HELP                                                                            \
-    "      --map NAME             of a Doom WAD, the map to take (default: its first)\n"           \
-    "      --iwad FILE            the game's WAD, for textures that the map's lacks\n"             \
-    "      --clip NAME            of several animations, the one to take, by name or number\n"     \
-    "      --allow-outside-paths  read textures and buffers outside the input's folder\n"
+    "  --map NAME             of a Doom WAD, the map to take (default: its first)\n"               \
+    "  --iwad FILE            the game's WAD, for the textures that IN lacks\n"                    \
+    "  --clip NAME            of several animations, the one to take, by name or number\n"         \
+    "  --allow-outside-paths  read textures and buffers outside the input's folder\n"
 
 /* False if `id` is none of those. */
 bool scene_file_option(const arguments *line, int id, scene_file_options *options);
+
+/* Fails as a wrong command line unless `output` is named as a format that can be saved. */
+void scene_file_require_output(const arguments *line, const char *output);
+/* Likewise if `output`, which may be NULL, is one of the files to be loaded. */
+void scene_file_protect(const arguments *line, const char *output, const char *input,
+                        const scene_file_options *options);
 
 /* `options` may be NULL. Both make `path` the console's subject. */
 kerf_status scene_file_load(console *terminal, const char *path, scene_file_options *options,

@@ -12,6 +12,7 @@ extern "C" {
 /** Whether the bytes are a WAD, or a zip archive with a member named as one. */
 KERF_API bool kerf_level_recognize(const kerf_host *host, const void *data, size_t size);
 
+/** Which map kerf_scene_from_level() takes, and where it finds textures. */
 typedef struct kerf_level_options {
     size_t struct_size;
     const char *map;  /**< Default: the file's first. */

@@ -1,4 +1,4 @@
-/** glTF 2.0, in and out of the scene graph. docs/converting.md says what becomes of what.
+/** glTF 2.0, in and out of the scene graph. docs/scenes.md says what becomes of what.
  *
  *  Whatever is approximated or dropped is told to the host's `report` callback. */
 #ifndef KERF_GLTF_H
@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+/** How kerf_gltf_read() finds other files, and what it takes. */
 typedef struct kerf_gltf_read_options {
     size_t struct_size;
     /** Supplies a buffer or an image that the file names. `path` comes from the file: distrust it.
@@ -17,7 +18,7 @@ typedef struct kerf_gltf_read_options {
      *  error for a buffer and a warning for an image. Default: no other file can be read. */
     kerf_status (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
                              kerf_error *error);
-    void *user;
+    void *user; /**< Passed to `read_file`. */
     /** The name of the one animation to take, or its number from 0. Default: each in turn that
      *  moves nothing that an earlier one moves. */
     const char *clip;
@@ -32,18 +33,22 @@ KERF_API kerf_status kerf_gltf_read(const kerf_host *host, const void *data, siz
 
 /** How much of the NIFF graph travels in `extras`. */
 typedef enum kerf_gltf_extras {
-    KERF_GLTF_EXTRAS_EXACT, /**< Enough to restore every byte, up to 32,768 triangles. */
-    KERF_GLTF_EXTRAS_LEAN,  /**< As that, but still meshes are left to glTF, whatever their size. */
+    /** Enough to restore every byte, up to 32,768 triangles and 1 MiB of pixels. */
+    KERF_GLTF_EXTRAS_EXACT = 0,
+    /** All but still meshes and images, which are left to glTF whatever their size. */
+    KERF_GLTF_EXTRAS_LEAN,
     KERF_GLTF_EXTRAS_NONE,
 } kerf_gltf_extras;
 
+/** What kerf_gltf_write() makes. */
 typedef struct kerf_gltf_write_options {
     size_t struct_size;
     bool text; /**< A .gltf with its data inside it, instead of a .glb. */
     kerf_gltf_extras extras;
 } kerf_gltf_write_options;
 
-/** On KERF_OK, pass `file` to kerf_bytes_free(); otherwise it is empty. `options` may be NULL. */
+/** Writes a .glb or a .gltf. On KERF_OK pass `file` to kerf_bytes_free(); otherwise it is empty.
+ *  `options` may be NULL. */
 KERF_API kerf_status kerf_gltf_write(const kerf_host *host, const kerf_scene *scene,
                                      const kerf_gltf_write_options *options, kerf_bytes *file,
                                      kerf_error *error);

@@ -10,14 +10,15 @@
 extern "C" {
 #endif
 
+/** Where kerf_scene_import() finds other files, and what it takes. */
 typedef struct kerf_import_options {
     size_t struct_size;
     /** Where the bytes came from. The textures, buffers and material files that they name are read
      *  from that folder and below. Default: no other file is read. */
     const char *path;
-    bool allow_outside_paths; /**< Also read those that lie elsewhere. */
     const char *clip;         /**< As in kerf_gltf_read_options. */
-    bool ignore_extras;       /**< Likewise. */
+    bool ignore_extras;       /**< As in kerf_gltf_read_options. */
+    bool allow_outside_paths; /**< Also read files that lie outside the folder of `path`. */
 } kerf_import_options;
 
 /** Recognises NIFF and glTF by their content, and hands all else to Assimp, which keeps its last
@@ -27,6 +28,7 @@ KERF_API kerf_status kerf_scene_import(const kerf_host *host, const void *data, 
                                        const kerf_import_options *options, kerf_scene **scene,
                                        kerf_error *error);
 
+/** The formats that kerf_scene_export() writes. */
 typedef enum kerf_scene_format {
     KERF_SCENE_UNKNOWN,
     KERF_SCENE_NIFF,
@@ -38,9 +40,10 @@ typedef enum kerf_scene_format {
 /** The format that a path's extension names, in either case. */
 KERF_API kerf_scene_format kerf_scene_format_of(const char *path);
 
+/** What kerf_scene_export() makes. */
 typedef struct kerf_export_options {
     size_t struct_size;
-    kerf_gltf_extras extras;
+    kerf_gltf_extras extras; /**< For glTF. */
 } kerf_export_options;
 
 /** Writes the format that `path` names, or fails with KERF_ERROR_ARGUMENT. A failure leaves any old
@@ -53,6 +56,7 @@ KERF_API kerf_status kerf_scene_export(const kerf_host *host, const kerf_scene *
  *  above 0, and with KERF_ERROR_LIMIT if a length would pass the range of a float. */
 KERF_API kerf_status kerf_scene_scale(kerf_scene *scene, double factor, kerf_error *error);
 
+/** What kerf_scene_fit() may change. By default it changes nothing. */
 typedef struct kerf_fit_options {
     size_t struct_size;
     bool obey_rules;      /**< Make names ASCII, and group children so that no Obj has over 32. */
@@ -60,8 +64,8 @@ typedef struct kerf_fit_options {
     uint32_t colors;      /**< 16 or 256: give each texture a palette of so many at most. */
 } kerf_fit_options;
 
-/** Changes what `options` asks for, which may be NULL. After a failure the scene can only be freed.
- */
+/** Makes a scene fit for the console, as far as `options` asks; that may be NULL. Nodes may be
+ *  renumbered. After KERF_ERROR_NO_MEMORY the scene can only be freed. */
 KERF_API kerf_status kerf_scene_fit(kerf_scene *scene, const kerf_fit_options *options,
                                     kerf_error *error);
 

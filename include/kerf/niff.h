@@ -12,15 +12,17 @@ extern "C" {
  *  kerf_niff_read() refuses by name. */
 KERF_API bool kerf_niff_recognize(const void *data, size_t size);
 
-/** On KERF_OK, `*scene` has sound links, keeps no pointer into `data`, and is the caller's to free.
- *  Otherwise it is NULL; KERF_ERROR_BAD_INPUT names the list, node, field and byte offset. */
+/** Reads a file of either version. On KERF_OK pass *scene to kerf_scene_free(); it has sound links,
+ *  and keeps no pointer into `data`. Otherwise it is NULL, and KERF_ERROR_BAD_INPUT names the list,
+ *  node, field and byte offset. */
 KERF_API kerf_status kerf_niff_read(const kerf_host *host, const void *data, size_t size,
                                     kerf_scene **scene, kerf_error *error);
 
 /** Writes the version that `scene->version` names. A scene that was read and not changed comes out
- *  as the same bytes. Fails with KERF_ERROR_LIMIT past 4 GiB, or if 1.0 cannot hold the scene. */
+ *  as the same bytes. Fails with KERF_ERROR_LIMIT past 4 GiB, or if 1.0 cannot hold the scene. On
+ *  KERF_OK pass `file` to kerf_bytes_free(); otherwise it is empty. */
 KERF_API kerf_status kerf_niff_write(const kerf_host *host, const kerf_scene *scene,
-                                     kerf_bytes *result, kerf_error *error);
+                                     kerf_bytes *file, kerf_error *error);
 
 #ifdef __cplusplus
 }

@@ -2,19 +2,28 @@
  *
  *  Axes are right-handed with y up, angles are radians, colours run from 0 to 1, and front faces
  *  are counter-clockwise. A link is an index into the list that its comment names, or KERF_NO_LINK,
- *  or KERF_SWITCHED | a Switch; kerf_scene_get() follows all three. Nodes may gain fields, so make
- *  them with kerf_scene_add() alone. The scene owns every array.
+ *  or KERF_SWITCHED | a Switch; kerf_scene_get() follows all three. The scene owns every array.
+ *
+ *  A struct that starts with a kerf_scene_node may gain fields, so make it with kerf_scene_add()
+ *  alone. The other structs here, and the counts that end enumerations, follow from a format that
+ *  is finished: they never grow.
  */
 #ifndef KERF_SCENE_NODES_H
 #define KERF_SCENE_NODES_H
 
 #include <kerf/base.h>
 
+/** A link or an index that names nothing. */
 #define KERF_NO_LINK 0xFFFFFFFFu
+
+/** Set in a link that goes through a Switch; the other bits are its index. */
 #define KERF_SWITCHED 0x80000000u
-#define KERF_USE_SHAPE_MAT 0x80000000u /**< In kerf_part.mat, the same as no link. */
+
+/** In kerf_part.mat, the same as no link. */
+#define KERF_USE_SHAPE_MAT 0x80000000u
 
 /* clang-format off */
+/** `count` items, in memory from kerf_scene_allocate(). */
 #define KERF_ARRAY(type) struct { type *items; uint32_t count; } /* NOLINT(bugprone-macro-*) */
 /* clang-format on */
 
@@ -58,7 +67,7 @@ typedef struct kerf_ref {
     uint32_t kind, index;
 } kerf_ref;
 
-/** Append with kerf_scene_link(). */
+/** Links into one list. Append with kerf_scene_link(). */
 typedef struct kerf_links {
     uint32_t *items;
     uint32_t count, capacity;
@@ -68,6 +77,8 @@ typedef struct kerf_links {
 typedef struct kerf_external {
     uint32_t file, name;
 } kerf_external;
+
+/** Links to nodes of other files. */
 typedef KERF_ARRAY(kerf_external) kerf_externals;
 
 /** What a file's extension blocks hold beyond the fields that kerf knows. */
@@ -78,21 +89,32 @@ typedef struct kerf_extension {
 
 /** The start of every node. */
 typedef struct kerf_scene_node {
-    uint32_t kind, index;
+    uint32_t kind, index; /**< Its list, as a kerf_kind, and its place in that. */
     uint32_t name; /**< Name. NIFF stores none for colours, normals, St, TexImg and Switch. */
     kerf_extension extension;
 } kerf_scene_node;
 
+/** A Name or an ExternalName. */
 typedef struct kerf_name {
     kerf_scene_node node;
     const char *text;
     uint32_t padded_size; /**< Bytes of `text` to write, padding included; 0 for the fewest. */
 } kerf_name;
 
-enum { KERF_VIDEO_NTSC, KERF_VIDEO_PAL, KERF_VIDEO_MPAL };
-enum { KERF_VIDEO_GAMMA = 0x04, KERF_VIDEO_DITHER = 0x08, KERF_VIDEO_DIVOT = 0x10 };
+/** kerf_scene.video: one of the three standards, and any of the filters. */
+enum {
+    KERF_VIDEO_NTSC,
+    KERF_VIDEO_PAL,
+    KERF_VIDEO_MPAL,
+    KERF_VIDEO_GAMMA = 0x04,
+    KERF_VIDEO_DITHER = 0x08,
+    KERF_VIDEO_DIVOT = 0x10,
+};
+
+/** The low 16 bits of kerf_scene.version. */
 enum { KERF_NIFF_1_0 = 0x0100, KERF_NIFF_2_0 = 0x0200 };
 
+/** The Scene node, which also stands for the whole scene and its lists. */
 typedef struct kerf_scene {
     kerf_scene_node node;
     uint32_t version; /**< KERF_NIFF_..., with the maker's and the tool's codes above it. */
@@ -102,6 +124,7 @@ typedef struct kerf_scene {
     kerf_externals external_objs, external_envs, external_cams, external_lights;
 } kerf_scene;
 
+/** Fog, and what the screen is cleared to. */
 typedef struct kerf_env {
     kerf_scene_node node;
     uint32_t fog, fog_color;               /**< 0 or 1; 0xRRGGBBAA. */
@@ -110,8 +133,10 @@ typedef struct kerf_env {
     uint32_t background, background_depth; /**< Tex */
 } kerf_env;
 
+/** kerf_cam.type */
 enum { KERF_CAM_PERSPECTIVE, KERF_CAM_ORTHOGRAPHIC };
 
+/** A lens, placed and aimed by Objs. */
 typedef struct kerf_cam {
     kerf_scene_node node;
     uint32_t type;
@@ -121,14 +146,17 @@ typedef struct kerf_cam {
     kerf_external external_lookat, external_eye, external_up;
 } kerf_cam;
 
+/** kerf_light.type */
 enum { KERF_LIGHT_DIRECTIONAL, KERF_LIGHT_POSITIONAL };
 
+/** One source within a Light. */
 typedef struct kerf_lamp {
     float color[3];
     float vector[3];      /**< The direction towards the lamp, or its position in the world. */
     float attenuation[2]; /**< Of a positional lamp. */
 } kerf_lamp;
 
+/** Ambient light, and lamps that are all of one type. */
 typedef struct kerf_light {
     kerf_scene_node node;
     uint32_t type;
@@ -136,7 +164,10 @@ typedef struct kerf_light {
     KERF_ARRAY(kerf_lamp) lamps;
 } kerf_light;
 
+/** kerf_obj.type */
 enum { KERF_OBJ_NULL, KERF_OBJ_3D, KERF_OBJ_BILLBOARD };
+
+/** kerf_render.priority */
 enum {
     KERF_RENDER_OPAQUE = 0xD00000,
     KERF_RENDER_OPAQUE_INTERSECTING = 0xB00000,
@@ -147,6 +178,7 @@ enum {
     KERF_RENDER_TRANSLUCENT_DECAL = 0x100000,
 };
 
+/** How an Obj is drawn. Read it with kerf_render_blend(). */
 typedef struct kerf_render {
     uint32_t two_cycles; /**< 1 makes the Mat's second combiner words count. */
     uint32_t priority;   /**< KERF_RENDER_..., or a mode in the top byte that `type` explains. */
@@ -160,11 +192,12 @@ typedef struct kerf_lod {
     kerf_external external; /**< In `external_lods`, in place of `obj`. */
 } kerf_lod;
 
+/** A node of the tree, which its Anim places within its parent. */
 typedef struct kerf_obj {
     kerf_scene_node node;
-    uint32_t active; /**< 0 hides it and all below it. */
-    uint32_t type, group, priority;
-    kerf_render render, fog_render;
+    uint32_t active;                  /**< 0 hides it and all below it. */
+    uint32_t type, group, priority;   /**< The last two are for a game to use. */
+    kerf_render render, fog_render;   /**< Without fog, and in it. */
     uint32_t shape, mat, anim, coll;  /**< Shape, Mat, Anim, Coll */
     kerf_links children, chain_roots; /**< Obj, ChainRoot */
     KERF_ARRAY(kerf_lod) lods, external_lods;
@@ -172,6 +205,7 @@ typedef struct kerf_obj {
     uint32_t parent, has_billboard; /**< Set by kerf_scene_finish(). Files get them wrong. */
 } kerf_obj;
 
+/** Bits of kerf_shape.flags. */
 enum {
     KERF_SHAPE_ANTIALIAS = 0x1,
     KERF_SHAPE_REDUCED_ALIASING = 0x2,
@@ -181,6 +215,7 @@ enum {
     KERF_SHAPE_VTX_ALPHA_IN_FOG = 0x100,
 };
 
+/** Triangles with their materials. */
 typedef struct kerf_shape {
     kerf_scene_node node;
     uint32_t flags;
@@ -222,11 +257,13 @@ typedef struct kerf_corner {
     uint32_t vtx, st, normal, color;
 } kerf_corner;
 
+/** A triangle: the positions of the face's normal and colour in their groups, and its corners. */
 typedef struct kerf_tri {
     uint32_t normal, color;
     kerf_corner corners[3];
 } kerf_tri;
 
+/** kerf_track.morph */
 enum { KERF_MORPH_NONE, KERF_MORPH_FULL, KERF_MORPH_KEYS };
 
 /** The group of one attribute, or a run of groups to blend between. */
@@ -237,9 +274,10 @@ typedef struct kerf_track {
     uint32_t *frames;  /**< KEYS: the frame of each of `groups`. */
 } kerf_track;
 
+/** A Tri node: triangles, and the groups that they index. */
 typedef struct kerf_tri_group {
     kerf_scene_node node;
-    uint32_t frame_count;
+    uint32_t frame_count; /**< Of its morphs. */
     kerf_track tracks[KERF_ATTRIBUTE_COUNT];
     KERF_ARRAY(kerf_tri) tris;
     kerf_extension *tri_extensions; /**< NULL, or one for each triangle. */
@@ -257,6 +295,7 @@ typedef struct kerf_bone {
     uint32_t groups[KERF_ST]; /**< By attribute; St is the part's. */
 } kerf_bone;
 
+/** Vertices of a skin that all move in one way. */
 typedef struct kerf_skin_part {
     uint32_t name, st;           /**< Name, St */
     KERF_ARRAY(kerf_bone) bones; /**< RIGID: one. MORPH: the table, of which only groups count. */
@@ -272,11 +311,13 @@ typedef struct kerf_skin_source {
     uint32_t weight; /**< The position in each bone's weights; KERF_NO_LINK unless WEIGHTED. */
 } kerf_skin_source;
 
+/** A triangle of a skin, whose corners may each lie in another part. */
 typedef struct kerf_skin_tri {
     kerf_tri tri;
     kerf_skin_source face, corners[3];
 } kerf_skin_tri;
 
+/** An Envelope or a Cluster. */
 typedef struct kerf_skin {
     kerf_scene_node node;
     uint32_t type; /**< 0 */
@@ -284,6 +325,7 @@ typedef struct kerf_skin {
     KERF_ARRAY(kerf_skin_tri) tris;
 } kerf_skin;
 
+/** Bits of a Joint's kerf_chain_node.type. */
 enum { KERF_JOINT_SECOND = 0x1, KERF_JOINT_BENDS_DOWN = 0x10000 };
 
 /** A node of a two-bone chain: ChainRoot, Joint, Joint, Effector. Bones lie along local x. */
@@ -296,6 +338,7 @@ typedef struct kerf_chain_node {
     kerf_externals external_children;
 } kerf_chain_node;
 
+/** Bits of kerf_mat.shade. */
 enum {
     KERF_SHADE_LOCAL_LIGHT = 0x1,
     KERF_SHADE_SCENE_LIGHT = 0x2,
@@ -303,7 +346,10 @@ enum {
     KERF_SHADE_HIGHLIGHT = 0x100,
     KERF_SHADE_REFLECT = 0x200,
 };
+
+/** kerf_combiner.type */
 enum { KERF_COMBINE_SOURCES = 0, KERF_COMBINE_N64 = 0x01010101 };
+
 /** Sources of colour; shifted left by KERF_SOURCE_ALPHA_SHIFT, of alpha. One source is multiplied
  *  by the vertex colour or the lighting; two of TRI, PRIM and TEX0 are blended by it. */
 enum {
@@ -315,6 +361,7 @@ enum {
     KERF_SOURCE_ALPHA_SHIFT = 16,
 };
 
+/** How a Mat's colour and alpha are made. `prim` is its own constant colour. */
 typedef struct kerf_combiner {
     uint32_t type;
     uint32_t color[2], alpha[2]; /**< By cycle: sources, or the N64's (A - B) * C + D as bytes. */
@@ -324,11 +371,13 @@ typedef struct kerf_combiner {
 /** How a channel or a colour runs to its next key. */
 enum { KERF_CURVE_HOLD, KERF_CURVE_FULL, KERF_CURVE_LINEAR, KERF_CURVE_HERMITE };
 
+/** A key in the animation of a Mat's constant colour, at 60 frames a second. */
 typedef struct kerf_color_key {
     uint32_t curve, frame;
     float color[4];
 } kerf_color_key;
 
+/** Shading, lighting and textures. The fields for fog apply in place of their twins. */
 typedef struct kerf_mat {
     kerf_scene_node node;
     uint32_t shade;
@@ -342,24 +391,44 @@ typedef struct kerf_mat {
     kerf_externals external_texs;
 } kerf_mat;
 
-/** The format wanted on the console: a form and a depth. It does not describe the stored pixels. */
-enum { KERF_TEX_I, KERF_TEX_IA, KERF_TEX_CI, KERF_TEX_YUV, KERF_TEX_RGB, KERF_TEX_RGBA };
-enum { KERF_TEX_4 = 0, KERF_TEX_8 = 0x100, KERF_TEX_16 = 0x200, KERF_TEX_32 = 0x400 };
+/** kerf_tex.format, as wanted on the console: a form and a depth. It does not describe the stored
+ *  pixels. */
+enum {
+    KERF_TEX_I,
+    KERF_TEX_IA,
+    KERF_TEX_CI,
+    KERF_TEX_YUV,
+    KERF_TEX_RGB,
+    KERF_TEX_RGBA,
+    KERF_TEX_4 = 0,
+    KERF_TEX_8 = 0x100,
+    KERF_TEX_16 = 0x200,
+    KERF_TEX_32 = 0x400,
+};
+
+/** kerf_tex.wrap_s and wrap_t */
 enum { KERF_WRAP_REPEAT, KERF_WRAP_CLAMP, KERF_WRAP_MIRROR };
+
+/** kerf_tex.filter */
 enum { KERF_FILTER_POINT, KERF_FILTER_BILINEAR, KERF_FILTER_AVERAGE };
-/** Each track has an entry a frame, or with the flag doubled, keys. */
+
+/** Bits of kerf_tex.anim. Each track has an entry a frame, or with its bit doubled, keys. */
 enum { KERF_TEX_FLIPBOOK = 0x1, KERF_TEX_SCROLL = 0x10, KERF_TEX_ZOOM = 0x100 };
 
+/** A size or an offset in pixels, at a frame. */
 typedef struct kerf_tex_key {
     uint32_t frame, x, y;
 } kerf_tex_key;
 
+/** The image that a Tex shows from a frame on. */
 typedef struct kerf_tex_picture {
     uint32_t frame;
-    uint32_t image;                  /**< TexImg, or with `uses_palette`, CiImg. */
-    uint32_t palette, palette_block; /**< Palette, and which 16 of its colours 4 bits choose. */
+    uint32_t image; /**< TexImg, or with `uses_palette`, CiImg. */
+    uint32_t palette,
+        palette_block; /**< ColorPalette, and which 16 of its colours 4 bits choose. */
 } kerf_tex_picture;
 
+/** A texture: its images, and how they are sampled and animated. */
 typedef struct kerf_tex {
     kerf_scene_node node;
     uint32_t format, width, height;
@@ -378,6 +447,7 @@ typedef struct kerf_tex_img {
     kerf_links mipmap_offsets;
 } kerf_tex_img;
 
+/** An image of indices into a ColorPalette. */
 typedef struct kerf_ci_img {
     kerf_scene_node node;
     uint32_t width, height, depth; /**< `depth` is 4 or 8. */
@@ -385,8 +455,10 @@ typedef struct kerf_ci_img {
     uint32_t reserved[12];
 } kerf_ci_img;
 
+/** kerf_palette.type */
 enum { KERF_PALETTE_RGBA5551, KERF_PALETTE_IA88 };
 
+/** A ColorPalette. */
 typedef struct kerf_palette {
     kerf_scene_node node;
     uint32_t type;
@@ -394,8 +466,13 @@ typedef struct kerf_palette {
     uint32_t reserved[13];
 } kerf_palette;
 
+/** kerf_anim.type */
 enum { KERF_ANIM_STATIC = 0, KERF_ANIM_FULL = 2, KERF_ANIM_KEYS = 3, KERF_ANIM_BILLBOARD = 4 };
+
+/** kerf_anim_record.ease; IN and OUT may be joined. */
 enum { KERF_EASE_HOLD = 0, KERF_EASE_LINEAR = 1, KERF_EASE_IN = 2, KERF_EASE_OUT = 4 };
+
+/** kerf_anim.rotate_order */
 enum { KERF_ROTATE_XYZ = 0x010203 };
 
 /** A transform T * R * S, or a billboard's two targets. */
@@ -434,11 +511,13 @@ typedef enum kerf_constraint {
     KERF_CONSTRAINT_COUNT
 } kerf_constraint;
 
+/** A key of a channel, which uses as many of the six numbers as it has. */
 typedef struct kerf_channel_key {
     uint32_t curve, frame;
     float value[6], tangent[6]; /**< Tangents are per frame. */
 } kerf_channel_key;
 
+/** The transform of a node within its parent, still or moving. */
 typedef struct kerf_anim {
     kerf_scene_node node;
     uint32_t type;
@@ -453,6 +532,7 @@ typedef struct kerf_anim {
     uint32_t header_size; /**< 48. Some writers put another number, which is kept. */
 } kerf_anim;
 
+/** kerf_volume.type */
 enum {
     KERF_COLL_NONE = 0,
     KERF_COLL_TERRAIN = 0x10,
@@ -475,11 +555,13 @@ typedef struct kerf_volume {
     kerf_bytes unknown;               /**< NONE: whatever the file held. */
 } kerf_volume;
 
+/** The volumes by which an Obj can be hit. */
 typedef struct kerf_coll {
     kerf_scene_node node;
     KERF_ARRAY(kerf_volume) volumes;
 } kerf_coll;
 
+/** The link that a Switch takes when the game's state has `value`. */
 typedef struct kerf_switch_case {
     uint32_t value, link;
 } kerf_switch_case;

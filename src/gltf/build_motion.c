@@ -44,12 +44,9 @@ static kerf_vec3 euler_angles(quaternion rotation, kerf_vec3 near)
 static void store_record(float *values, affine_parts parts, kerf_vec3 *angles)
 {
     *angles = euler_angles(parts.rotation, *angles);
-    const kerf_vec3 vectors[] = {parts.translation, *angles, parts.scale};
-    for (int i = 0; i < 3; i++) {
-        values[3 * i] = finite_float(vectors[i].x);
-        values[3 * i + 1] = finite_float(vectors[i].y);
-        values[3 * i + 2] = finite_float(vectors[i].z);
-    }
+    v3_store_finite(values, parts.translation);
+    v3_store_finite(values + 3, *angles);
+    v3_store_finite(values + 6, parts.scale);
 }
 
 static kerf_anim_record load_record(const float *values)
@@ -161,7 +158,7 @@ static void build_anim(builder *self, uint32_t node, kerf_obj *obj)
     }
     if (moves)
         add_keys(self, node, only_steps ? KERF_EASE_HOLD : KERF_EASE_LINEAR, anim);
-    kerf_clock before = kerf_anim_clock(old), after = kerf_anim_clock(anim);
+    frame_clock before = anim_clock(old), after = anim_clock(anim);
     self->plans[node].is_reclocked = self->plans[node].place == MODEL_NONE ||
                                      before.frames_per_second != after.frames_per_second ||
                                      before.loop != after.loop;

@@ -136,7 +136,7 @@ static void make_part(skinning *self, joint_set *set, const uint32_t *joints)
 static float *element(const skinning *self, kerf_kind kind, uint32_t group, size_t index)
 {
     const kerf_values *values = kerf_scene_get(self->builder->scene, kind, group);
-    return values->items + index * kerf_kind_width(kind);
+    return values->items + index * kind_width(kind);
 }
 
 /* Copies an element of the bind pose into each bone of a set. */

@@ -109,8 +109,7 @@ static kerf_lamp make_lamp(const model_light *light, const affine *world, bool a
         lamp.color[i] = color_to_display(light->color[i] * fmin(light->intensity / PI / fading, 1));
     kerf_vec3 vector = light->directional ? world->z : world->origin;
     vector = as_direction ? v3_normalize(vector) : vector;
-    v3_store(lamp.vector,
-             v3(finite_float(vector.x), finite_float(vector.y), finite_float(vector.z)));
+    v3_store_finite(lamp.vector, vector);
     return lamp;
 }
 

@@ -20,7 +20,7 @@ static void sample_weights(assembly *self, const model_track *track)
 {
     model *owner = self->builder->model;
     const kerf_obj *obj = plan_obj(&self->builder->plans[self->source->node]);
-    double rate = kerf_anim_clock(kerf_scene_get(self->builder->scene, KERF_KIND_ANIM, obj->anim))
+    double rate = anim_clock(kerf_scene_get(self->builder->scene, KERF_KIND_ANIM, obj->anim))
                       .frames_per_second;
     size_t count = builder_last_frame(self->builder, rate) + 1, width = track->width;
     self->builder->too_large |= count * width > 1u << 28;
@@ -237,7 +237,7 @@ static void add_face_colors(assembly *self, const kerf_values *colors)
     kerf_tri *tris = self->group->tris.items;
     bool any = false;
     for (uint32_t p = 0; p < self->source->mesh->primitive_count; p++) {
-        kerf_mat_summary summary = self->source->looks[p].summary;
+        mat_summary summary = self->source->looks[p].summary;
         bool by_face = ((summary.color | summary.alpha) & (KERF_SOURCE_VTX | KERF_SOURCE_TRI)) ==
                        KERF_SOURCE_TRI;
         for (uint32_t i = 0; i < self->source->mesh->primitives[p].triangle_count; i++, tris++)

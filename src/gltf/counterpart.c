@@ -46,7 +46,7 @@ static float unit_range(float value)
 mat_look look_of_mat(const kerf_scene *scene, const kerf_mat *mat, uint32_t variant)
 {
     mat_look look = {.material = model_blank_material(),
-                     .summary = kerf_mat_summarize(scene, mat, variant & VARIANT_TWO_CYCLES),
+                     .summary = mat_summarize(scene, mat, variant & VARIANT_TWO_CYCLES),
                      .frame = {.scale = {1, 1}}};
     model_material *material = &look.material;
     uint32_t blend = variant & VARIANT_BLEND;

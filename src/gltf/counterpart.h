@@ -4,8 +4,8 @@
 #define KERF_GLTF_COUNTERPART_H
 
 #include "gltf/model.h"
-
-#include <kerf/pose.h>
+#include "scene/anim.h"
+#include "scene/combiner.h"
 
 /* NIFF keeps blending and cycles in the Obj, and culling in the Shape, so one Mat may become
  * several materials. A variant is a kerf_blend with these bits. */
@@ -20,7 +20,7 @@ uint32_t variant_of(const kerf_obj *obj, const kerf_shape *shape);
 /* How a Mat, which may be NULL, looks in a variant at time 0. */
 typedef struct mat_look {
     model_material material; /* With no image. */
-    kerf_mat_summary summary;
+    mat_summary summary;
     const kerf_tex *tex; /* NULL if it shows none. */
     kerf_posed_tex frame;
     bool flat;    /* It is lit by its faces' normals. */

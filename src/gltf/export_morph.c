@@ -60,7 +60,7 @@ static void add_key(weight_keys *keys, double seconds, uint32_t to, double share
 void export_morph_track(exporter *self, uint32_t place, morph_frames frames)
 {
     const kerf_obj *obj = (const kerf_obj *)kerf_pose_place(self->pose, place)->branch.node;
-    kerf_clock clock = kerf_anim_clock(kerf_scene_get(self->scene, KERF_KIND_ANIM, obj->anim));
+    frame_clock clock = anim_clock(kerf_scene_get(self->scene, KERF_KIND_ANIM, obj->anim));
     double length = frames.items[frames.count - 1] / clock.frames_per_second;
     double end = fmax(kerf_pose_duration(self->pose), length);
     weight_keys keys = {{place, PATH_WEIGHTS, CURVE_LINEAR, 0, frames.count - 1}};

@@ -254,9 +254,7 @@ static void unpose(const skin_export *self, const influences *list, uint32_t vtx
         if (affine_invert(&skin->inverse_binds[list->items[0].joint], &inverse))
             position = affine_point(&inverse, position);
     }
-    vertex[0] = finite_float(position.x);
-    vertex[1] = finite_float(position.y);
-    vertex[2] = finite_float(position.z);
+    v3_store_finite(vertex, position);
     normal = v3_normalize(normal);
     v3_store(vertex + 3, v3_dot(normal, normal) > 0.5 ? normal : v3(0, 1, 0));
 }

@@ -30,7 +30,7 @@ static blend blend_at(const kerf_scene *scene, const kerf_tri_group *group, kerf
 {
     const kerf_track *track = &group->tracks[which];
     kerf_kind kind = KERF_KIND_VTX + which;
-    blend result = {.width = kerf_kind_width(kind)};
+    blend result = {.width = kind_width(kind)};
     if (track->morph == KERF_MORPH_NONE || track->groups.count == 0) {
         result.from = result.to = kerf_scene_get(scene, kind, track->group);
         return result;

@@ -165,12 +165,25 @@ static inline size_t model_track_size(const model_track *track)
     return (size_t)track->key_count * track->width * (track->curve == CURVE_CUBIC ? 3 : 1);
 }
 
+/* 0 in place of what no float can hold. */
+static inline float finite_float(double value)
+{
+    return fabs(value) < 3.4e38 ? (float)value : 0;
+}
+
+static inline void v3_store_finite(float *values, kerf_vec3 a)
+{
+    values[0] = finite_float(a.x);
+    values[1] = finite_float(a.y);
+    values[2] = finite_float(a.z);
+}
+
 /* The 16 numbers of a column-major matrix. */
 static inline void affine_store_columns(float *columns, const affine *m)
 {
     const kerf_vec3 parts[] = {m->x, m->y, m->z, m->origin};
     for (int i = 0; i < 4; i++) {
-        v3_store(columns + 4 * i, parts[i]);
+        v3_store_finite(columns + 4 * i, parts[i]);
         columns[4 * i + 3] = i == 3 ? 1.0f : 0.0f;
     }
 }
@@ -189,12 +202,6 @@ const char *model_path_name(model_path path);
 
 /* Writes the track's `width` numbers at a time; it holds its first and last keys. */
 void model_track_sample(const model_track *track, double seconds, double *values);
-
-/* 0 in place of what no float can hold. */
-static inline float finite_float(double value)
-{
-    return fabs(value) < 3.4e38 ? (float)value : 0;
-}
 
 /* Between linear colour and the display values that NIFF holds (IEC 61966-2-1). */
 float color_to_linear(float display);

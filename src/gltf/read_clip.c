@@ -8,7 +8,7 @@ static bool read_target(reader *self, const cJSON *target, model_track *track)
     if (track->node == MODEL_NONE)
         return false;
     for (track->path = PATH_TRANSLATION;; track->path++) {
-        if (json_text_is(target, "path", model_path_name(track->path)))
+        if (member_text_is(target, "path", model_path_name(track->path)))
             break;
         if (track->path == PATH_WEIGHTS)
             return false;
@@ -23,9 +23,9 @@ static bool read_target(reader *self, const cJSON *target, model_track *track)
 
 static void read_keys(reader *self, const cJSON *sampler, model_track *track)
 {
-    track->curve = json_text_is(sampler, "interpolation", "STEP")          ? CURVE_STEP
-                   : json_text_is(sampler, "interpolation", "CUBICSPLINE") ? CURVE_CUBIC
-                                                                           : CURVE_LINEAR;
+    track->curve = member_text_is(sampler, "interpolation", "STEP")          ? CURVE_STEP
+                   : member_text_is(sampler, "interpolation", "CUBICSPLINE") ? CURVE_CUBIC
+                                                                             : CURVE_LINEAR;
     accessor times = read_floats(self, read_required_link(self, sampler, "input", LIST_ACCESSORS));
     accessor values =
         read_floats(self, read_required_link(self, sampler, "output", LIST_ACCESSORS));
@@ -55,7 +55,7 @@ void read_clips(reader *self)
             uint32_t sampler = read_count(self, channels.items[k], "sampler", MODEL_NONE);
             if (sampler >= samplers.count) {
                 reader_fail(self, "channel %u links none of its %u samplers", k, samplers.count);
-            } else if (read_target(self, json_member(channels.items[k], "target"), &track)) {
+            } else if (read_target(self, member_of(channels.items[k], "target"), &track)) {
                 read_keys(self, samplers.items[sampler], &track);
                 (void)MODEL_ADD(self->model, tracks, track);
             } else {

@@ -50,7 +50,7 @@ static byte_span read_buffer(reader *self, uint32_t index)
         return self->buffers[index];
     const cJSON *json = reader_enter(self, LIST_BUFFERS, index);
     uint32_t length = read_count(self, json, "byteLength", 0);
-    const char *uri = json_text(json, "uri");
+    const char *uri = member_text(json, "uri");
     byte_span bytes = uri          ? read_outer_buffer(self, uri, length)
                       : index == 0 ? self->binary_chunk
                                    : (byte_span){0};
@@ -160,11 +160,11 @@ static void apply_sparse(reader *self, const cJSON *sparse, elements layout, boo
 {
     uint32_t total = layout.count;
     layout.count = read_count(self, sparse, "count", 0);
-    const cJSON *json = json_member(sparse, "indices");
+    const cJSON *json = member_of(sparse, "indices");
     elements places = {.count = layout.count, .width = 1};
     places.component = read_component(self, json, true);
     places = locate(self, json, places);
-    layout = locate(self, json_member(sparse, "values"), layout);
+    layout = locate(self, member_of(sparse, "values"), layout);
     for (uint32_t i = 0; reader_ok(self) && places.data && layout.data && i < layout.count; i++) {
         uint32_t place = load_integer(&places, i, 0);
         if (place < total)
@@ -178,7 +178,7 @@ static uint32_t read_width(reader *self, const cJSON *json)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"};
     for (uint32_t i = 0; i < COUNT_OF(types); i++)
-        if (json_text_is(json, "type", types[i]))
+        if (member_text_is(json, "type", types[i]))
             return i == 4 ? 16 : i + 1;
     reader_fail(self, "'type' is none that its use allows");
     return 1;
@@ -201,18 +201,18 @@ static void zero_non_finite(reader *self, float *values, size_t count)
 
 static accessor decode(reader *self, const cJSON *json, bool as_integers)
 {
-    elements layout = {.normalized = cJSON_IsTrue(json_member(json, "normalized"))};
+    elements layout = {.normalized = cJSON_IsTrue(member_of(json, "normalized"))};
     layout.count = read_count(self, json, "count", 0);
     layout.width = read_width(self, json);
     layout.component = read_component(self, json, as_integers);
-    elements dense = json_member(json, "bufferView") ? locate(self, json, layout) : layout;
+    elements dense = member_of(json, "bufferView") ? locate(self, json, layout) : layout;
     void *values = reader_allocate(self, layout.count, 4 * layout.width);
     if (!values)
         return (accessor){0};
     for (size_t i = 0; dense.data && i < layout.count; i++)
         copy_element(&dense, i, as_integers, values, i);
-    if (json_member(json, "sparse"))
-        apply_sparse(self, json_member(json, "sparse"), layout, as_integers, values);
+    if (member_of(json, "sparse"))
+        apply_sparse(self, member_of(json, "sparse"), layout, as_integers, values);
     if (!as_integers)
         zero_non_finite(self, values, (size_t)layout.count * layout.width);
     return (accessor){values, layout.count, layout.width};

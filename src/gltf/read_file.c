@@ -82,10 +82,10 @@ static bool is_known_extension(const char *name)
 
 static kerf_status check_support(reader *self, const cJSON *root, bool *unsupported)
 {
-    const cJSON *asset = json_member(root, "asset");
+    const cJSON *asset = member_of(root, "asset");
     if (!asset)
         return FAIL(self->error, KERF_ERROR_BAD_INPUT, "this JSON has no 'asset': it is not glTF");
-    const char *version = json_text(asset, "version");
+    const char *version = member_text(asset, "version");
     *unsupported = !version || version[0] != '2';
     if (*unsupported)
         return FAIL(self->error, KERF_ERROR_LIMIT, "this is glTF of version %s, not 2",
@@ -109,7 +109,7 @@ static kerf_status check_support(reader *self, const cJSON *root, bool *unsuppor
 
 static void read_residue(reader *self, const cJSON *scene)
 {
-    const char *text = json_text(json_member(scene, "extras"), "niff");
+    const char *text = member_text(member_of(scene, "extras"), "niff");
     if (!text || self->options->ignore_extras)
         return;
     buffer bytes = {.host = self->model->host};
@@ -121,9 +121,9 @@ static void read_residue(reader *self, const cJSON *scene)
 static kerf_status read_root(reader *self, const cJSON *root)
 {
     for (list_kind list = 0; list < LIST_COUNT; list++)
-        self->lists[list] = read_list(
-            self, list == LIST_LIGHTS ? json_extension(root, "KHR_lights_punctual") : root,
-            list_name(list));
+        self->lists[list] =
+            read_list(self, list == LIST_LIGHTS ? extension_of(root, "KHR_lights_punctual") : root,
+                      list_name(list));
     self->buffers = reader_allocate(self, self->lists[LIST_BUFFERS].count, sizeof(byte_span));
     self->floats = reader_allocate(self, self->lists[LIST_ACCESSORS].count, sizeof(accessor));
     self->integers = reader_allocate(self, self->lists[LIST_ACCESSORS].count, sizeof(accessor));
@@ -137,7 +137,7 @@ static kerf_status read_root(reader *self, const cJSON *root)
         scene = reader_enter(self, LIST_SCENES, chosen == MODEL_NONE ? 0 : chosen);
     if (self->lists[LIST_SCENES].count > 1)
         losses_add(self->losses, "of several scenes, only the default is kept",
-                   json_text(scene, "name"));
+                   member_text(scene, "name"));
     self->model->name = read_name(self, scene);
     read_residue(self, scene);
     read_materials(self);

@@ -52,32 +52,32 @@ const cJSON *reader_enter(reader *self, list_kind list, uint32_t index)
     return self->lists[list].items[index];
 }
 
-const cJSON *json_member(const cJSON *object, const char *key)
+const cJSON *member_of(const cJSON *object, const char *key)
 {
     const cJSON *member =
         cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
     return cJSON_IsNull(member) ? NULL : member;
 }
 
-const cJSON *json_extension(const cJSON *object, const char *name)
+const cJSON *extension_of(const cJSON *object, const char *name)
 {
-    return json_member(json_member(object, "extensions"), name);
+    return member_of(member_of(object, "extensions"), name);
 }
 
-const char *json_text(const cJSON *object, const char *key)
+const char *member_text(const cJSON *object, const char *key)
 {
-    return cJSON_GetStringValue(json_member(object, key));
+    return cJSON_GetStringValue(member_of(object, key));
 }
 
-bool json_text_is(const cJSON *object, const char *key, const char *text)
+bool member_text_is(const cJSON *object, const char *key, const char *text)
 {
-    const char *value = json_text(object, key);
+    const char *value = member_text(object, key);
     return value && strcmp(value, text) == 0;
 }
 
 json_list read_list(reader *self, const cJSON *object, const char *key)
 {
-    const cJSON *array = json_member(object, key);
+    const cJSON *array = member_of(object, key);
     if (array && !cJSON_IsArray(array))
         reader_fail(self, "'%s' is not an array", key);
     json_list list = {0};
@@ -99,7 +99,7 @@ static double number_of(reader *self, const cJSON *item, const char *key, double
 
 double read_number(reader *self, const cJSON *object, const char *key, double fallback)
 {
-    return number_of(self, json_member(object, key), key, fallback);
+    return number_of(self, member_of(object, key), key, fallback);
 }
 
 static uint32_t count_of(reader *self, const cJSON *item, const char *key, uint32_t fallback)
@@ -113,12 +113,12 @@ static uint32_t count_of(reader *self, const cJSON *item, const char *key, uint3
 
 uint32_t read_count(reader *self, const cJSON *object, const char *key, uint32_t fallback)
 {
-    return count_of(self, json_member(object, key), key, fallback);
+    return count_of(self, member_of(object, key), key, fallback);
 }
 
 bool read_numbers(reader *self, const cJSON *object, const char *key, double *values, size_t count)
 {
-    const cJSON *array = json_member(object, key);
+    const cJSON *array = member_of(object, key);
     if (!array)
         return false;
     if (!cJSON_IsArray(array) || (size_t)cJSON_GetArraySize(array) != count) {
@@ -141,23 +141,23 @@ uint32_t read_link_item(reader *self, const cJSON *item, const char *key, list_k
 
 uint32_t read_link(reader *self, const cJSON *object, const char *key, list_kind target)
 {
-    return read_link_item(self, json_member(object, key), key, target);
+    return read_link_item(self, member_of(object, key), key, target);
 }
 
 uint32_t read_required_link(reader *self, const cJSON *object, const char *key, list_kind target)
 {
-    if (!json_member(object, key))
+    if (!member_of(object, key))
         reader_fail(self, "'%s' is missing", key);
     return read_link(self, object, key, target);
 }
 
 const char *read_name(reader *self, const cJSON *object)
 {
-    const char *name = json_text(object, "name");
+    const char *name = member_text(object, "name");
     return name && *name ? model_text(self->model, name) : NULL;
 }
 
 const char *read_origin(reader *self, const cJSON *object)
 {
-    return model_text(self->model, json_text(json_member(object, "extras"), "niff"));
+    return model_text(self->model, member_text(member_of(object, "extras"), "niff"));
 }

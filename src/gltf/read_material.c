@@ -15,7 +15,7 @@ static const char *name_image(reader *self, const cJSON *json, const char *uri)
 static uint32_t load_image(reader *self, uint32_t index)
 {
     const cJSON *json = reader_enter(self, LIST_IMAGES, index);
-    const char *uri = json_text(json, "uri");
+    const char *uri = member_text(json, "uri");
     buffer scratch = {.host = self->model->host};
     model_image loaded = {.name = name_image(self, json, uri)};
     byte_span bytes = {0};
@@ -47,7 +47,7 @@ static model_wrap read_wrap(reader *self, const cJSON *sampler, const char *key)
 
 static uv_mapping read_mapping(reader *self, const cJSON *reference)
 {
-    const cJSON *transform = json_extension(reference, "KHR_texture_transform");
+    const cJSON *transform = extension_of(reference, "KHR_texture_transform");
     uv_mapping mapping = {.moved = transform != NULL, .scale = {1, 1}};
     mapping.set =
         read_count(self, transform, "texCoord", read_count(self, reference, "texCoord", 0));
@@ -61,7 +61,7 @@ static void read_texture(reader *self, uint32_t index, model_material *material)
 {
     const cJSON *texture = reader_enter(self, LIST_TEXTURES, index);
     uint32_t sampler_index = read_link(self, texture, "sampler", LIST_SAMPLERS);
-    const cJSON *webp = json_extension(texture, "EXT_texture_webp");
+    const cJSON *webp = extension_of(texture, "EXT_texture_webp");
     uint32_t source = read_link(self, webp ? webp : texture, "source", LIST_IMAGES);
     if (sampler_index != MODEL_NONE) {
         const cJSON *sampler = reader_enter(self, LIST_SAMPLERS, sampler_index);
@@ -81,19 +81,19 @@ static void read_texture(reader *self, uint32_t index, model_material *material)
 static bool is_same_texture(const cJSON *a, const cJSON *b)
 {
     return a && b &&
-           cJSON_GetNumberValue(json_member(a, "index")) ==
-               cJSON_GetNumberValue(json_member(b, "index"));
+           cJSON_GetNumberValue(member_of(a, "index")) ==
+               cJSON_GetNumberValue(member_of(b, "index"));
 }
 
 static bool has_other_textures(const cJSON *json, const cJSON *pbr)
 {
-    return json_member(json, "normalTexture") || json_member(json, "occlusionTexture") ||
-           json_member(pbr, "metallicRoughnessTexture");
+    return member_of(json, "normalTexture") || member_of(json, "occlusionTexture") ||
+           member_of(pbr, "metallicRoughnessTexture");
 }
 
 static bool has_shine(reader *self, const cJSON *json, const cJSON *pbr)
 {
-    const cJSON *extensions = json_member(json, "extensions");
+    const cJSON *extensions = member_of(json, "extensions");
     return read_number(self, pbr, "metallicFactor", 1) != 0 ||
            read_number(self, pbr, "roughnessFactor", 1) != 1 || cJSON_GetArraySize(extensions) > 0;
 }
@@ -101,16 +101,16 @@ static bool has_shine(reader *self, const cJSON *json, const cJSON *pbr)
 /* Gives the reference to the texture, if there is one. */
 static const cJSON *read_colors(reader *self, const cJSON *json, model_material *material)
 {
-    const cJSON *pbr = json_member(json, "pbrMetallicRoughness");
-    const cJSON *glossy = json_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const cJSON *pbr = member_of(json, "pbrMetallicRoughness");
+    const cJSON *glossy = extension_of(json, "KHR_materials_pbrSpecularGlossiness");
     const cJSON *texture =
-        glossy ? json_member(glossy, "diffuseTexture") : json_member(pbr, "baseColorTexture");
+        glossy ? member_of(glossy, "diffuseTexture") : member_of(pbr, "baseColorTexture");
     double color[4] = {1, 1, 1, 1}, emission[3] = {0};
     read_numbers(self, glossy ? glossy : pbr, glossy ? "diffuseFactor" : "baseColorFactor", color,
                  4);
     read_numbers(self, json, "emissiveFactor", emission, 3);
-    material->unlit = json_extension(json, "KHR_materials_unlit") != NULL;
-    const cJSON *glow = json_member(json, "emissiveTexture");
+    material->unlit = extension_of(json, "KHR_materials_unlit") != NULL;
+    const cJSON *glow = member_of(json, "emissiveTexture");
     /* This is how Blender writes an Emission shader, the usual way to ask for no lighting. */
     if (!texture && !material->unlit && color[0] + color[1] + color[2] == 0 && glow) {
         memcpy(color, emission, sizeof emission);
@@ -137,10 +137,10 @@ void read_materials(reader *self)
         model_material material = model_blank_material();
         material.name = read_name(self, json);
         material.origin = read_origin(self, json);
-        material.double_sided = cJSON_IsTrue(json_member(json, "doubleSided"));
-        material.alpha = json_text_is(json, "alphaMode", "BLEND")  ? ALPHA_BLEND
-                         : json_text_is(json, "alphaMode", "MASK") ? ALPHA_MASK
-                                                                   : ALPHA_OPAQUE;
+        material.double_sided = cJSON_IsTrue(member_of(json, "doubleSided"));
+        material.alpha = member_text_is(json, "alphaMode", "BLEND")  ? ALPHA_BLEND
+                         : member_text_is(json, "alphaMode", "MASK") ? ALPHA_MASK
+                                                                     : ALPHA_OPAQUE;
         if (material.alpha == ALPHA_MASK && read_number(self, json, "alphaCutoff", 0.5) != 0.5)
             losses_add(self->losses, "an alpha cutoff becomes one half", material.name);
         const cJSON *reference = read_colors(self, json, &material);

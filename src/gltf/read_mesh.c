@@ -39,8 +39,8 @@ static const float *map_uvs(reader *self, accessor uvs, const uv_mapping *mappin
     double cosine = cos(mapping->rotation), sine = sin(mapping->rotation);
     for (size_t i = 0; to && i < uvs.count; i++) {
         double u = from[2 * i] * mapping->scale[0], v = from[2 * i + 1] * mapping->scale[1];
-        to[2 * i] = (float)(cosine * u + sine * v + (is_target ? 0 : mapping->offset[0]));
-        to[2 * i + 1] = (float)(cosine * v - sine * u + (is_target ? 0 : mapping->offset[1]));
+        to[2 * i] = finite_float(cosine * u + sine * v + (is_target ? 0 : mapping->offset[0]));
+        to[2 * i + 1] = finite_float(cosine * v - sine * u + (is_target ? 0 : mapping->offset[1]));
     }
     return to;
 }
@@ -130,13 +130,13 @@ static void read_triangles(reader *self, const cJSON *json, uint32_t mode,
 
 static void read_primitive(reader *self, const cJSON *json, model_mesh *mesh)
 {
-    const cJSON *attributes = json_member(json, "attributes");
+    const cJSON *attributes = member_of(json, "attributes");
     uint32_t mode = read_count(self, json, "mode", TRIANGLES);
-    if (mode < TRIANGLES || mode > TRIANGLE_FAN || !json_member(attributes, "POSITION")) {
+    if (mode < TRIANGLES || mode > TRIANGLE_FAN || !member_of(attributes, "POSITION")) {
         losses_add(self->losses, "points and lines are dropped", mesh->name);
         return;
     }
-    if (json_member(attributes, "TEXCOORD_1") || json_member(attributes, "COLOR_1"))
+    if (member_of(attributes, "TEXCOORD_1") || member_of(attributes, "COLOR_1"))
         losses_add(self->losses, "only one set of texture coordinates and of colours is kept",
                    mesh->name);
     model_primitive primitive = {.material = read_link(self, json, "material", LIST_MATERIALS)};
@@ -161,7 +161,7 @@ void read_meshes(reader *self)
         model_mesh mesh = {.name = read_name(self, json), .origin = read_origin(self, json)};
         mesh.primitives = reader_allocate(self, primitives.count, sizeof *mesh.primitives);
         for (uint32_t k = 0; k < primitives.count; k++) {
-            int targets = cJSON_GetArraySize(json_member(primitives.items[k], "targets"));
+            int targets = cJSON_GetArraySize(member_of(primitives.items[k], "targets"));
             mesh.target_count = MAX(mesh.target_count, (uint32_t)targets);
         }
         for (uint32_t k = 0; k < primitives.count && reader_ok(self); k++)

@@ -6,8 +6,8 @@ static void read_cameras(reader *self)
     for (uint32_t i = 0; i < self->lists[LIST_CAMERAS].count && reader_ok(self); i++) {
         const cJSON *json = reader_enter(self, LIST_CAMERAS, i);
         model_camera camera = {.name = read_name(self, json),
-                               .orthographic = json_text_is(json, "type", "orthographic")};
-        const cJSON *lens = json_member(json, camera.orthographic ? "orthographic" : "perspective");
+                               .orthographic = member_text_is(json, "type", "orthographic")};
+        const cJSON *lens = member_of(json, camera.orthographic ? "orthographic" : "perspective");
         camera.vertical_field = read_number(self, lens, "yfov", PI / 4);
         camera.aspect = read_number(self, lens, "aspectRatio", 0);
         camera.half_width = read_number(self, lens, "xmag", 1);
@@ -23,12 +23,12 @@ static void read_lights(reader *self)
     for (uint32_t i = 0; i < self->lists[LIST_LIGHTS].count && reader_ok(self); i++) {
         const cJSON *json = reader_enter(self, LIST_LIGHTS, i);
         model_light light = {.name = read_name(self, json),
-                             .directional = json_text_is(json, "type", "directional")};
+                             .directional = member_text_is(json, "type", "directional")};
         double color[3] = {1, 1, 1};
         read_numbers(self, json, "color", color, 3);
         v3_store(light.color, v3(color[0], color[1], color[2]));
         light.intensity = read_number(self, json, "intensity", 1);
-        if (json_text_is(json, "type", "spot"))
+        if (member_text_is(json, "type", "spot"))
             losses_add(self->losses, "a spot light loses its cone", light.name);
         (void)MODEL_ADD(self->model, lights, light);
     }
@@ -82,7 +82,7 @@ static affine_parts read_place(reader *self, const cJSON *json)
 
 static const float *read_weights(reader *self, const cJSON *json, uint32_t mesh)
 {
-    const cJSON *owner = json_member(json, "weights") ? json : self->lists[LIST_MESHES].items[mesh];
+    const cJSON *owner = member_of(json, "weights") ? json : self->lists[LIST_MESHES].items[mesh];
     json_list listed = read_list(self, owner, "weights");
     uint32_t count = self->model->meshes.items[mesh].target_count;
     float *weights = listed.count ? reader_allocate(self, count, sizeof *weights) : NULL;
@@ -96,7 +96,7 @@ static const float *read_weights(reader *self, const cJSON *json, uint32_t mesh)
 /* Blender writes a custom property as text, a number or a truth value. */
 static const char *read_coll(reader *self, const cJSON *json)
 {
-    const cJSON *value = json_member(json_member(json, "extras"), "coll");
+    const cJSON *value = member_of(member_of(json, "extras"), "coll");
     if (cJSON_IsString(value))
         return model_text(self->model, value->valuestring);
     if (cJSON_IsBool(value) || cJSON_IsNumber(value))
@@ -106,10 +106,10 @@ static const char *read_coll(reader *self, const cJSON *json)
 
 static void read_lods(reader *self, const cJSON *json, model_node *node)
 {
-    json_list levels = read_list(self, json_extension(json, "MSFT_lod"), "ids");
+    json_list levels = read_list(self, extension_of(json, "MSFT_lod"), "ids");
     if (levels.count == 0)
         return;
-    json_list distances = read_list(self, json_member(json, "extras"), "lod_distances");
+    json_list distances = read_list(self, member_of(json, "extras"), "lod_distances");
     node->lods = reader_allocate(self, levels.count, sizeof *node->lods);
     if (distances.count > 0)
         node->lod_distances = reader_allocate(self, levels.count + 1ull, sizeof(double));
@@ -146,7 +146,7 @@ static model_node read_node(reader *self, const cJSON *json)
     node.place = read_place(self, json);
     node.mesh = read_link(self, json, "mesh", LIST_MESHES);
     node.camera = read_link(self, json, "camera", LIST_CAMERAS);
-    node.light = read_link(self, json_extension(json, "KHR_lights_punctual"), "light", LIST_LIGHTS);
+    node.light = read_link(self, extension_of(json, "KHR_lights_punctual"), "light", LIST_LIGHTS);
     node.coll = read_coll(self, json);
     read_lods(self, json, &node);
     if (node.mesh == MODEL_NONE)

@@ -74,11 +74,11 @@ const cJSON *reader_enter(reader *self, list_kind list, uint32_t index);
 const char *list_name(list_kind list);
 
 /* Members of an object, which may be NULL. A member that is absent or null gives the fallback. */
-const cJSON *json_member(const cJSON *object, const char *key);
-const cJSON *json_extension(const cJSON *object, const char *name);
+const cJSON *member_of(const cJSON *object, const char *key);
+const cJSON *extension_of(const cJSON *object, const char *name);
 /* NULL unless it is a string. */
-const char *json_text(const cJSON *object, const char *key);
-bool json_text_is(const cJSON *object, const char *key, const char *text);
+const char *member_text(const cJSON *object, const char *key);
+bool member_text_is(const cJSON *object, const char *key, const char *text);
 json_list read_list(reader *self, const cJSON *object, const char *key);
 double read_number(reader *self, const cJSON *object, const char *key, double fallback);
 uint32_t read_count(reader *self, const cJSON *object, const char *key, uint32_t fallback);

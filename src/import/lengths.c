@@ -92,6 +92,7 @@ kerf_status kerf_scene_scale(kerf_scene *scene, double factor, kerf_error *error
         return FAIL(error, KERF_ERROR_LIMIT, "a length of %g times %g is too large for a float",
                     pass.longest, factor);
     visit_all(&(length_pass){factor}, scene);
+    store_of(scene)->scaled_by *= factor;
     return KERF_OK;
 }
 
@@ -99,7 +100,8 @@ void warn_of_positions(const kerf_scene *scene)
 {
     length_pass pass = {1};
     visit_positions(&pass, scene);
-    double room = (double)MOST_POSITION / CONVERTER_SCALE / pass.longest;
+    /* The advice takes the place of any scale that was given. */
+    double room = store_of(scene)->scaled_by * MOST_POSITION / CONVERTER_SCALE / pass.longest;
     if (round(pass.longest * CONVERTER_SCALE) <= MOST_POSITION)
         return;
     double unit = pow(10, floor(log10(room)) - 1);

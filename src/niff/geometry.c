@@ -52,7 +52,7 @@ void transfer_values(stream *s, void *node, uint32_t tag)
 {
     kerf_values *values = node;
     kerf_kind kind = values->node.kind;
-    size_t width = kerf_kind_width(kind);
+    size_t width = kind_width(kind);
     bool is_weights = kind == KERF_KIND_WEIGHT;
     record r = is_weights || kind == KERF_KIND_VTX
                    ? named_node_begin(s, node, tag, is_weights ? 0 : 24)

@@ -71,11 +71,11 @@ kerf_status kerf_niff_read(const kerf_host *host, const void *data, size_t size,
     return status;
 }
 
-kerf_status kerf_niff_write(const kerf_host *host, const kerf_scene *scene, kerf_bytes *result,
+kerf_status kerf_niff_write(const kerf_host *host, const kerf_scene *scene, kerf_bytes *file,
                             kerf_error *error)
 {
     kerf_host own = host_resolve(host);
-    *result = (kerf_bytes){0};
+    *file = (kerf_bytes){0};
     TRY(kerf_scene_validate(scene, KERF_VALIDATE_LINKS, error));
     stream measure = {.scene = (kerf_scene *)scene, .error = error}, write = measure;
     transfer_file(&measure);
@@ -88,6 +88,6 @@ kerf_status kerf_niff_write(const kerf_host *host, const kerf_scene *scene, kerf
     if (!write.out)
         return FAIL_NO_MEMORY(error);
     transfer_file(&write);
-    *result = (kerf_bytes){write.out, measure.at};
+    *file = (kerf_bytes){write.out, measure.at};
     return KERF_OK;
 }

@@ -20,15 +20,21 @@ static uint32_t last_frame_of(const kerf_anim *anim)
     return last;
 }
 
-kerf_clock kerf_anim_clock(const kerf_anim *anim)
+frame_clock anim_clock(const kerf_anim *anim)
 {
     uint32_t last = anim ? last_frame_of(anim) : 0;
     /* Exporters leave such numbers as 30 in the rate of an Anim that stands still. */
     bool has_rate = anim && anim->frame_rate && (last || anim->frame_rate <= 2);
-    return (kerf_clock){60.0 / (has_rate ? anim->frame_rate : 1), last, last ? anim->loop : 0};
+    return (frame_clock){60.0 / (has_rate ? anim->frame_rate : 1), last, last ? anim->loop : 0};
 }
 
-double clock_frame(kerf_clock clock, uint32_t last_frame, double seconds)
+double kerf_anim_duration(const kerf_anim *anim)
+{
+    frame_clock clock = anim_clock(anim);
+    return clock.last_frame / clock.frames_per_second;
+}
+
+double clock_frame(frame_clock clock, uint32_t last_frame, double seconds)
 {
     double frame = seconds * clock.frames_per_second, whole = round(frame);
     if (!last_frame || !(frame > 0) || isinf(frame))
@@ -175,7 +181,7 @@ local_pose anim_sample(const kerf_anim *anim, double seconds)
     local_pose pose = {{{0, 0, 0}, QUATERNION_IDENTITY, {1, 1, 1}}, {1, 1, 1}};
     if (!anim)
         return pose;
-    kerf_clock clock = kerf_anim_clock(anim);
+    frame_clock clock = anim_clock(anim);
     double frame = clock_frame(clock, clock.last_frame, seconds);
     kerf_vec3 angles = sample_records(anim, frame, &pose.parts);
     sample_rotation(anim, frame, angles, &pose.parts.rotation);

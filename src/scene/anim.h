@@ -15,8 +15,18 @@ typedef struct local_pose {
 /* `anim` may be NULL, which gives the identity. */
 local_pose anim_sample(const kerf_anim *anim, double seconds);
 
+/* How time becomes frames for an Anim, and for the morphs of the Obj that links it. */
+typedef struct frame_clock {
+    double frames_per_second;
+    uint32_t last_frame; /* Of the Anim itself; 0 if it is still. */
+    uint32_t loop;
+} frame_clock;
+
+/* `anim` may be NULL. */
+frame_clock anim_clock(const kerf_anim *anim);
+
 /* The frame, from 0 to `last_frame`, of an animation that runs by `clock`. */
-double clock_frame(kerf_clock clock, uint32_t last_frame, double seconds);
+double clock_frame(frame_clock clock, uint32_t last_frame, double seconds);
 
 /* Two neighbouring keys, or the same one twice, and how far a frame lies between them. */
 typedef struct key_span {

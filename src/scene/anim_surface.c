@@ -1,7 +1,7 @@
 /* The animation of colours and textures. */
 #include "scene/anim.h"
 
-static const kerf_clock MAT_CLOCK = {60, 0, 0};
+static const frame_clock MAT_CLOCK = {60, 0, 0};
 
 static uint32_t mat_last_frame(const kerf_mat *mat)
 {
@@ -53,9 +53,9 @@ static uint32_t track_last_frame(const kerf_tex *tex, tex_track track)
     return tex->anim & track.flag ? track.count - 1 : 0;
 }
 
-static kerf_clock tex_clock(const kerf_tex *tex)
+static frame_clock tex_clock(const kerf_tex *tex)
 {
-    return (kerf_clock){60.0 / MAX(tex->frame_rate, 1), 0, 0};
+    return (frame_clock){60.0 / MAX(tex->frame_rate, 1), 0, 0};
 }
 
 static key_span track_span(const kerf_tex *tex, int which, double seconds)

@@ -169,7 +169,7 @@ static uint32_t sources_of(uint32_t inputs)
            (inputs >> INPUT_TEX1 & 1) * KERF_SOURCE_TEX1;
 }
 
-kerf_mat_summary kerf_mat_summarize(const kerf_scene *scene, const kerf_mat *mat, bool two_cycles)
+mat_summary mat_summarize(const kerf_scene *scene, const kerf_mat *mat, bool two_cycles)
 {
     combiner_program program = combiner_compile(scene, mat, two_cycles);
     factors color = {0, true}, alpha = color;
@@ -177,7 +177,6 @@ kerf_mat_summary kerf_mat_summarize(const kerf_scene *scene, const kerf_mat *mat
         color = factors_of(program.color[cycle], color);
         alpha = factors_of(program.alpha[cycle], alpha);
     }
-    return (kerf_mat_summary){sources_of(color.inputs), sources_of(alpha.inputs),
-                              color.inputs >> INPUT_LIGHTING & 1,
-                              color.is_product && alpha.is_product};
+    return (mat_summary){sources_of(color.inputs), sources_of(alpha.inputs),
+                         color.inputs >> INPUT_LIGHTING & 1, color.is_product && alpha.is_product};
 }

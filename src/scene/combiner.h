@@ -31,6 +31,16 @@ typedef struct combiner_program {
 /* `mat` may be NULL. A Tex that is missing reads as one, as does the alpha of one that has none. */
 combiner_program combiner_compile(const kerf_scene *scene, const kerf_mat *mat, bool two_cycles);
 
+/* What a Mat draws on, whichever way its combiner is written. */
+typedef struct mat_summary {
+    uint32_t color, alpha; /* KERF_SOURCE_ bits, unshifted. */
+    bool lit;              /* Lighting reaches the colour; then vertex colour does not. */
+    bool is_product;       /* Multiplying the sources and the lighting gives the exact result. */
+} mat_summary;
+
+/* `mat` may be NULL, for triangles without one: they show their vertex colours. */
+mat_summary mat_summarize(const kerf_scene *scene, const kerf_mat *mat, bool two_cycles);
+
 /* Whether it lies on another surface, and must win where their depths are all but equal. */
 bool render_is_decal(const kerf_render *render);
 

@@ -164,7 +164,7 @@ static void skin_read(const skinning *s, const kerf_skin_source *source, int att
         add_weighted(s, &sum, part, source->weight);
     else
         add_morphed(s, &sum, part);
-    for (uint32_t i = 0; sum.weight != 0 && i < kerf_kind_width(KERF_KIND_VTX + attribute); i++)
+    for (uint32_t i = 0; sum.weight != 0 && i < kind_width(KERF_KIND_VTX + attribute); i++)
         values[i] = (float)(sum.values[i] / sum.weight);
     if (attribute == KERF_VTX_NORMAL)
         v3_store(values, v3_normalize(v3_load(values)));
@@ -196,9 +196,9 @@ void kerf_pose_tris(const kerf_pose *pose, uint32_t place, const kerf_shape *sha
     bool mirrored = affine_determinant(&holder->world) < 0;
     blend groups[KERF_ATTRIBUTE_COUNT];
     for (int a = 0; group && a < KERF_ATTRIBUTE_COUNT; a++)
-        groups[a] = track_blend(
-            pose->scene, group, a,
-            clock_frame(kerf_anim_clock(holder->anim), group->frame_count, pose->seconds));
+        groups[a] =
+            track_blend(pose->scene, group, a,
+                        clock_frame(anim_clock(holder->anim), group->frame_count, pose->seconds));
     for (uint32_t i = 0; geometry && i < count; i++) {
         tris[i] = BLANK_TRI;
         if (group)

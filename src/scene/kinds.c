@@ -51,7 +51,7 @@ const char *kerf_volume_type_name(uint32_t type)
     return type == KERF_COLL_TERRAIN ? "terrain" : "none";
 }
 
-uint32_t kerf_kind_width(kerf_kind kind)
+uint32_t kind_width(kerf_kind kind)
 {
     return (uint32_t)kind < KERF_KIND_COUNT ? KINDS[kind].width : 0;
 }

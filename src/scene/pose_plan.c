@@ -126,7 +126,7 @@ static void find_motion(kerf_pose *pose)
     pose->duration = surface_duration(pose->scene);
     for (uint32_t i = 0; i < pose->count; i++) {
         place_state *state = &pose->states[i];
-        kerf_clock clock = kerf_anim_clock(state->anim);
+        frame_clock clock = anim_clock(state->anim);
         uint32_t frames =
             MAX(clock.last_frame, morph_frames(pose->scene, state->place.branch.node));
         pose->duration = fmax(pose->duration, frames / clock.frames_per_second);

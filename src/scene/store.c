@@ -57,6 +57,7 @@ kerf_scene *kerf_scene_create(const kerf_host *host)
     if (!store)
         return NULL;
     store->host = own;
+    store->scaled_by = 1;
     node_set_defaults(&store->scene.node);
     if (ARRAY_PUSH(&own, &store->lists[KERF_KIND_SCENE].nodes, &store->scene.node))
         return &store->scene;
@@ -118,7 +119,7 @@ bool kerf_scene_set_name(kerf_scene *scene, uint32_t *name, const char *text)
 kerf_values *kerf_scene_add_values(kerf_scene *scene, kerf_kind kind, const float *items,
                                    uint32_t count)
 {
-    size_t element_size = kerf_kind_width(kind) * sizeof(float);
+    size_t element_size = kind_width(kind) * sizeof(float);
     float *copy = (items ? scene_reserve : kerf_scene_allocate)(scene, count, element_size);
     kerf_values *values = copy && element_size ? kerf_scene_add(scene, kind, NULL) : NULL;
     if (!values)
@@ -193,6 +194,6 @@ const float *kerf_values_at(const kerf_values *values, uint32_t index)
     if (!values || index == KERF_NO_LINK)
         return NULL;
     if (index < values->count)
-        return values->items + (size_t)index * kerf_kind_width(values->node.kind);
+        return values->items + (size_t)index * kind_width(values->node.kind);
     return serves_every_index(values) ? values->items : NULL;
 }

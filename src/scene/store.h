@@ -23,6 +23,7 @@ typedef struct scene_store {
     ARRAY(void *) blocks;
     uint8_t *spare; /* The unused end of the newest shared block. */
     size_t spare_size;
+    double scaled_by; /* All that kerf_scene_scale() has multiplied it by. */
 } scene_store;
 
 static inline scene_store *store_of(const kerf_scene *scene)
@@ -78,6 +79,8 @@ static inline bool volume_has_shape(const kerf_volume *volume)
            (volume->type >= KERF_COLL_POINT && volume->type <= KERF_COLL_BOX);
 }
 
+/* The floats in one element of a kerf_values; 0 for other kinds. */
+uint32_t kind_width(kerf_kind kind);
 size_t node_size(kerf_kind kind);
 /* Gives a zeroed node of known kind the format's defaults. */
 void node_set_defaults(kerf_scene_node *node);

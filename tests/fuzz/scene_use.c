@@ -18,6 +18,18 @@ static void *reallocate(void *user, void *block, size_t size)
 
 const kerf_host frugal_host = {.struct_size = sizeof(kerf_host), .reallocate = reallocate};
 
+static void forbid_warning(void *user, kerf_severity severity, const char *message)
+{
+    (void)user;
+    if (severity == KERF_WARNING)
+        (void)fprintf(stderr, "%s\n", message);
+    REQUIRE(severity != KERF_WARNING);
+}
+
+/* For reading what kerf wrote. */
+static const kerf_host strict_host = {
+    .struct_size = sizeof(kerf_host), .reallocate = reallocate, .report = forbid_warning};
+
 static void use_shape(const kerf_scene *scene, const kerf_pose *pose, uint32_t place,
                       const kerf_shape *shape)
 {
@@ -28,7 +40,7 @@ static void use_shape(const kerf_scene *scene, const kerf_pose *pose, uint32_t p
     for (uint32_t i = 0; i < count; i++) {
         kerf_posed_tri tri;
         kerf_pose_tris(pose, place, shape, i, 1, &tri);
-        kerf_mat_summarize(scene, kerf_scene_get(scene, KERF_KIND_MAT, mats[i]), i % 2);
+        REQUIRE(mats[i] == KERF_NO_LINK || kerf_scene_get(scene, KERF_KIND_MAT, mats[i]));
     }
     free(mats);
 }
@@ -138,7 +150,7 @@ static void through_gltf(const kerf_scene *scene, const kerf_bytes *niff, size_t
         .struct_size = sizeof options, .extras = choice % 3, .text = choice % 7 == 0};
     if (!succeeded(kerf_gltf_write(&frugal_host, scene, &options, &file, &error), &error))
         return;
-    if (was_read_back(kerf_gltf_read(&frugal_host, file.data, file.size, NULL, &back, &error),
+    if (was_read_back(kerf_gltf_read(&strict_host, file.data, file.size, NULL, &back, &error),
                       &error)) {
         REQUIRE(kerf_scene_validate(back, KERF_VALIDATE_LINKS, &error) != KERF_ERROR_BAD_INPUT);
         if (options.extras == KERF_GLTF_EXTRAS_EXACT)

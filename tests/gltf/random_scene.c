@@ -49,7 +49,7 @@ static uint32_t add_group(maker *m, kerf_attribute which)
     kerf_values *values = kerf_scene_add_values(m->scene, KERF_KIND_VTX + which, NULL, ELEMENTS);
     require(values);
     bool is_color = which == KERF_TRI_COLOR || which == KERF_VTX_COLOR;
-    fill(m, values->items, ELEMENTS * kerf_kind_width(values->node.kind), is_color ? 0 : -2,
+    fill(m, values->items, ELEMENTS * kind_width(values->node.kind), is_color ? 0 : -2,
          is_color ? 1 : 2);
     return values->node.index;
 }

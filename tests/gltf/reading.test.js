@@ -195,7 +195,7 @@ test('positions past 16 bits are warned of, with a scale that makes them fit', (
   const file = square([{ name: 'coll', translation: [0, 1000, 0] }]);
   assert.doesNotMatch(toNiff(file), /16 bits/);
   const [, scale] = /warning.*16 bits.*--scale ([\d.]+)/.exec(toNiff(file, '--scale', '2'));
-  assert.doesNotMatch(toNiff(file, '--scale', String(2 * scale)), /16 bits/);
+  assert.doesNotMatch(toNiff(file, '--scale', scale), /16 bits/);
   toNiff(file, '--scale', '0.004');
   assert.ok(Math.abs(hitsFromAbove(0.003, 0)[0].point[1] - 4) < 1e-5);
   assert.deepEqual(hitsFromAbove(0.005, 0), []);

@@ -1,5 +1,6 @@
 /* Reads and writes the files that samples.js makes. */
 #include "base/file.h"
+#include "scene/combiner.h"
 #include "support/testing.h"
 
 #include <kerf/hit.h>
@@ -183,7 +184,7 @@ static kerf_status use_scene(const kerf_scene *scene)
         uint32_t mats[2];
         kerf_pose_tris(pose, 1, shape, 0, kerf_shape_tri_count(scene, shape), tris);
         kerf_shape_mats(scene, shape, KERF_NO_LINK, mats);
-        kerf_mat_summarize(scene, kerf_scene_get(scene, KERF_KIND_MAT, i), true);
+        mat_summarize(scene, kerf_scene_get(scene, KERF_KIND_MAT, i), true);
     }
     for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_TEX); i++) {
         const kerf_tex *tex = kerf_scene_get(scene, KERF_KIND_TEX, i);

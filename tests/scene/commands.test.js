@@ -105,7 +105,8 @@ test('check fails on a broken rule that other commands let pass', () => {
 });
 
 test('wrong command lines exit with 2 and write nothing', () => {
-  kerfFails(2, /-o/, 'scene', 'example');
+  kerfFails(2, /no output was given/, 'scene', 'example');
+  kerfFails(2, /input/, 'scene', 'convert', sphere, '-o', sphere);
   kerfFails(2, /\.svg/, 'scene', 'links', sphere, '-o', join(folder, 'links.png'));
   assert.ok(!existsSync(join(folder, 'links.png')));
   kerfFails(2, /--ray or --sphere/, 'scene', 'hit', sphere);

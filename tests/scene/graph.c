@@ -23,8 +23,7 @@ static void the_example_is_a_sound_unit_sphere_that_faces_out(void **state)
         area += v3_length(cross) / 2;
     }
     assert_near(area, 4 * PI, 0.15);
-    kerf_mat_summary look =
-        kerf_mat_summarize(scene, kerf_scene_get(scene, KERF_KIND_MAT, 0), false);
+    mat_summary look = mat_summarize(scene, kerf_scene_get(scene, KERF_KIND_MAT, 0), false);
     require(look.lit && look.is_product && look.color == KERF_SOURCE_TEX0);
     kerf_pose_free(pose);
     kerf_scene_free(scene);
@@ -182,7 +181,7 @@ static void both_ways_of_writing_a_combiner_are_summarized(void **state)
     enum { VTX = 1, TRI = 2, PRIM = 4, TEX0 = 8, N64 = KERF_COMBINE_N64, LIT = 2 };
     static const struct {
         uint32_t type, shade, color[2], alpha;
-        kerf_mat_summary expected;
+        mat_summary expected;
     } cases[] = {
         {0, 0, {9}, 0x90000, {TEX0 | VTX, TEX0 | VTX, false, true}},
         {0, LIT, {2}, 0x20000, {TRI, TRI, true, true}},
@@ -201,8 +200,8 @@ static void both_ways_of_writing_a_combiner_are_summarized(void **state)
         mat->shade = cases[i].shade;
         mat->combiner = (kerf_combiner){
             cases[i].type, {cases[i].color[0], cases[i].color[1]}, {cases[i].alpha, KERF_NO_LINK}};
-        kerf_mat_summary got = kerf_mat_summarize(scene, mat, cases[i].color[1]);
-        kerf_mat_summary expected = cases[i].expected;
+        mat_summary got = mat_summarize(scene, mat, cases[i].color[1]);
+        mat_summary expected = cases[i].expected;
         if (got.color != expected.color || got.alpha != expected.alpha || got.lit != expected.lit ||
             got.is_product != expected.is_product)
             fail_msg("case %zu gives %u, %u, %d, %d", i, got.color, got.alpha, got.lit,

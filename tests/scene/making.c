@@ -26,7 +26,7 @@ void *add_node(kerf_scene *scene, kerf_kind kind)
 uint32_t add_values(kerf_scene *scene, kerf_kind kind, const float *items, size_t float_count)
 {
     kerf_values *values =
-        kerf_scene_add_values(scene, kind, items, (uint32_t)(float_count / kerf_kind_width(kind)));
+        kerf_scene_add_values(scene, kind, items, (uint32_t)(float_count / kind_width(kind)));
     require(values);
     return values->node.index;
 }

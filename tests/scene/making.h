@@ -3,6 +3,8 @@
 #define KERF_TESTS_SCENE_MAKING_H
 
 #include "geom/vector.h"
+#include "scene/anim.h"
+#include "scene/combiner.h"
 #include "support/testing.h"
 
 #include <kerf/pose.h>
