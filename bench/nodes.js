@@ -83,6 +83,21 @@ function compare(title, input, rounds, entrants) {
   printTable(title, [['command', 'ms', 'speed', ...COLUMNS], ...rows]);
 }
 
+/** How far each effort is from a program that only reads the file and writes it again. */
+function compareWithCopying() {
+  const entrants = ['kerf -j 1 --effort fast', 'kerf -j 1', 'zdbsp -q'];
+  const copy = ['dd', `if=${freedoom}`, `of=${built}`, 'bs=1M', 'status=none'];
+  const times = race([copy, ...entrants.map((words) => command(words, freedoom))], 15);
+  printTable(`Beside reading and writing its ${(statSync(freedoom).size / 1e6).toFixed(1)} MB`, [
+    ['command', 'ms', 'times a copy'],
+    ...['dd', ...entrants].map((words, i) => [
+      words,
+      (1000 * times[i]).toFixed(1),
+      (times[i] / times[0]).toFixed(1),
+    ]),
+  ]);
+}
+
 /**
  * @param {string} format
  * @param {number} lines
@@ -146,6 +161,7 @@ compare(`freedoom2's maps (${cpuName()}; kerf's own path is ${cpu})`, freedoom, 
   'kerf -j 1 --effort fast',
   ...paths.map((words) => `${words} --effort fast`),
 ]);
+compareWithCopying();
 compare('The same at their best', freedoom, 1, [
   'zdbsp -q',
   'kerf -j 2 --effort best',
