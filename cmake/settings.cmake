@@ -32,9 +32,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(KERF_WERROR)
     add_compile_options(-Werror)
 endif()
-# For the node builder, where it is worth a twentieth of the time.
+# For the node builder, where they are worth a twentieth of the time. Neither changes a result.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT KERF_SANITIZE)
-    set(KERF_FASTEST -O3)
+    set(KERF_FASTEST -O3 -fno-trapping-math)
 endif()
 if(KERF_SANITIZE)
     add_compile_options(-O1 -g -UNDEBUG -fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all

@@ -104,6 +104,7 @@ static inline void score_batch(ranking *self, uint32_t count)
  * loops of a fixed length are never mispredicted. */
 static inline void try_all_of_few(ranking *self, uint32_t lanes)
 {
+#pragma GCC unroll 8
     for (uint32_t i = 0; i < lanes; i++) {
         const edge *each = &self->set.edges[MIN(i, self->set.count - 1)];
         self->chooser->candidates.planes[i] = each->offer;

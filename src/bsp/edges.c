@@ -18,7 +18,7 @@ static bool is_slanted(kerf_point direction)
  * needs rounding, which causes slime trails. */
 static uint32_t split_price(const kerf_line *line, kerf_point along, bool both_sides)
 {
-    uint32_t price = both_sides ? 2 * PRICE_OF_A_SEG + 4 : PRICE_OF_A_SEG;
+    uint32_t price = either(both_sides, 2 * PRICE_OF_A_SEG + 4, PRICE_OF_A_SEG);
     bool awkward = is_slanted(along) & (fabs(along.x) != fabs(along.y));
     return line->keep_whole ? HIGHEST_PRICE : price + awkward * (price / 8);
 }
@@ -34,8 +34,10 @@ kerf_point line_crossing(const geometry *self, uint32_t line, uint32_t other)
 
 static unsigned sides_of(const kerf_line *line)
 {
-    return (unsigned)(line->sector[KERF_RIGHT] != KERF_NONE) << KERF_RIGHT |
-           (unsigned)(line->sector[KERF_LEFT] != KERF_NONE) << KERF_LEFT;
+    /* Only KERF_NONE carries. Comparing would become a branch, which lines take in any order. */
+    uint64_t no_right = (line->sector[KERF_RIGHT] + UINT64_C(1)) >> 32;
+    uint64_t no_left = (line->sector[KERF_LEFT] + UINT64_C(1)) >> 32;
+    return (unsigned)(no_right << KERF_RIGHT | no_left << KERF_LEFT) ^ BOTH_SIDES;
 }
 
 static kerf_status measure(geometry *self, kerf_error *error)

@@ -9,6 +9,12 @@
 
 #define EMPTY_BOX ((kerf_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
+/* `condition ? yes : no`, for conditions that no CPU can predict. Compilers keep it branchless. */
+static inline uint32_t either(bool condition, uint32_t yes, uint32_t no)
+{
+    return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
+
 static inline kerf_point point_minus(kerf_point a, kerf_point b)
 {
     return (kerf_point){a.x - b.x, a.y - b.y};

@@ -86,7 +86,7 @@ uint32_t SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights
 #ifdef HALF_WIDTH_FUNCTION
         if (candidates->count - i <= LANES / 2) {
             uint32_t last = HALF_WIDTH_FUNCTION(shape, set, weights, candidates, i);
-            return i == first || candidates->costs[last] < candidates->costs[best] ? last : best;
+            return either(candidates->costs[last] < candidates->costs[best], last, best);
         }
 #endif
         ints costs = LANES == 1 && candidates->planes[i] == NO_PLANE
@@ -94,7 +94,7 @@ uint32_t SCORE_FUNCTION(const geometry *shape, edge_set set, const score_weights
                          : score_lanes(shape, set, weights, candidates->planes + i);
         memcpy(candidates->costs + i, &costs, sizeof costs);
         uint32_t least = i + lane_of_least(costs);
-        best = i == first || candidates->costs[least] < candidates->costs[best] ? least : best;
+        best = either(candidates->costs[least] < candidates->costs[best], least, best);
     }
     return best;
 }

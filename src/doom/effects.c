@@ -61,6 +61,7 @@ static effect_rule rule_for_tag(int32_t tag)
 typedef struct effect_finder {
     level *map;
     message_tally applied, lost;
+    bool hides_sides; /* Seldom, and sidedefs are quicker to read in order than line by line. */
 } effect_finder;
 
 static void apply_special(effect_finder *self, uint32_t number, const effect_rule *rule)
@@ -89,8 +90,9 @@ static void apply_tag(effect_finder *self, uint32_t number)
                  level_line_label(self->map, number).text, rule.number, rule.meaning);
 }
 
-static bool asks_for_no_seg(const uint8_t *sidedef)
+static bool asks_for_no_seg(const level *map, size_t side)
 {
+    const uint8_t *sidedef = map->map->lumps[LUMP_SIDEDEFS]->bytes.data + side * SIDEDEF_SIZE;
     const uint64_t small_letters = 0x2020202020202020u;
     return (load_u64le(sidedef + SIDEDEF_LOWER_AT) | small_letters) ==
            load_u64le((const uint8_t *)"bspnoseg");
@@ -106,10 +108,8 @@ static void find_line_effects(effect_finder *self, uint32_t number)
     bool tag_is_free = !line->special || (rule && rule->effects & ~EFFECT_ANGLES);
     if (line->tag >= FIRST_EFFECT_TAG && line->tag <= TAG_NOT_IN_BLOCKMAP && tag_is_free)
         apply_tag(self, number);
-    const uint8_t *sidedefs = self->map->map->lumps[LUMP_SIDEDEFS]->bytes.data;
-    for (int side = 0; side < 2; side++) {
-        if (line->sector[side] != KERF_NONE &&
-            asks_for_no_seg(sidedefs + (size_t)line->side[side] * SIDEDEF_SIZE)) {
+    for (int side = 0; self->hides_sides && side < 2; side++) {
+        if (line->sector[side] != KERF_NONE && asks_for_no_seg(self->map, line->side[side])) {
             line->effects |= 1 << side;
             TALLY_REPORT(&self->applied, "%s, has the lower texture BSPNOSEG: its %s gets no seg",
                          level_line_label(self->map, number).text, side ? "back" : "front");
@@ -124,6 +124,8 @@ void effects_find(level *map)
     effect_finder self = {.map = map,
                           .applied = {map->host, KERF_NOTICE, "build-time effects"},
                           .lost = {map->host, KERF_WARNING, "effects that are lost"}};
+    for (size_t i = 0; i < map->side_sectors.count; i++)
+        self.hides_sides |= asks_for_no_seg(map, i);
     for (uint32_t i = 0; i < map->lines.count; i++)
         find_line_effects(&self, i);
     tally_close(&self.applied);

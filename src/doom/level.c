@@ -1,5 +1,7 @@
 #include "doom/level.h"
 
+#include "bsp/point.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -17,14 +19,15 @@ line_label level_line_label(const level *self, uint32_t line)
 /* A side that names a missing sector gets sector 0, as ports give it. */
 static void find_sectors(level *self)
 {
-    for (size_t i = 0; i < self->lines.count; i++) {
-        level_line *line = &self->lines.items[i];
+    static const uint32_t no_sides[1];
+    const size_t side_count = self->side_sectors.count, sector_count = self->sector_count;
+    const uint32_t *sectors = side_count ? self->side_sectors.items : no_sides;
+    for (level_line *line = self->lines.items, *end = line + self->lines.count; line < end;
+         line++) {
         for (int side = 0; side < 2; side++) {
-            line->sector[side] = KERF_NONE;
-            if (line->side[side] < self->side_sectors.count) {
-                uint32_t sector = self->side_sectors.items[line->side[side]];
-                line->sector[side] = sector < self->sector_count ? sector : 0;
-            }
+            bool exists = line->side[side] < side_count;
+            uint32_t sector = sectors[either(exists, line->side[side], 0)];
+            line->sector[side] = either(exists, sector < sector_count ? sector : 0, KERF_NONE);
         }
     }
 }

@@ -150,8 +150,8 @@ static uint64_t *sum_borders(const level *map)
     for (const level_line *line = map->lines.items, *end = line + map->lines.count; line < end;
          line++) {
         uint64_t step = hashes[line->vertex[1]] - hashes[line->vertex[0]];
-        sums[MIN(line->sector[KERF_RIGHT], none)] += step;
-        sums[MIN(line->sector[KERF_LEFT], none)] -= step;
+        sums[either(line->sector[KERF_RIGHT] < none, line->sector[KERF_RIGHT], none)] += step;
+        sums[either(line->sector[KERF_LEFT] < none, line->sector[KERF_LEFT], none)] -= step;
     }
     return sums;
 }

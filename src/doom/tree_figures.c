@@ -1,10 +1,12 @@
 #include "doom/tree_figures.h"
 
+#include "bsp/point.h"
+
 kerf_status tree_measure(const level *map, const kerf_bsp *tree, kerf_built_map *figures,
                          kerf_error *error)
 {
     uint8_t *seen = memory_zeroed(map->host, 2, map->lines.count);
-    uint32_t *heights = memory_allocate(map->host, tree->node_count, sizeof *heights);
+    uint32_t *heights = memory_zeroed(map->host, tree->node_count, sizeof *heights);
     bool allocated = seen && heights;
     figures->segs = figures->splits = figures->depth = 0;
     for (uint32_t i = 0; allocated && i < tree->seg_count; i++) {
@@ -17,8 +19,9 @@ kerf_status tree_measure(const level *map, const kerf_bsp *tree, kerf_built_map 
     }
     for (uint32_t i = 0; allocated && i < tree->node_count; i++) {
         const uint32_t *child = tree->nodes[i].child;
-        uint32_t right = child[0] < i ? heights[child[0]] : 0;
-        uint32_t left = child[1] < i ? heights[child[1]] : 0;
+        /* A subsector takes the node's own height, which is still 0. */
+        uint32_t right = heights[either(child[0] < i, child[0], i)];
+        uint32_t left = heights[either(child[1] < i, child[1], i)];
         figures->depth = heights[i] = 1 + MAX(right, left);
     }
     figures->subsectors = tree->subsector_count;

@@ -78,9 +78,14 @@ static bool is_vast(const kerf_node *node)
     return MAX(box.most.x - box.least.x, box.most.y - box.least.y) > ENGINE_REACH;
 }
 
+static bool has_vast_root(const kerf_bsp *tree)
+{
+    return tree->node_count && is_vast(&tree->nodes[tree->node_count - 1]);
+}
+
 const kerf_node *find_node_out_of_reach(const kerf_bsp *tree)
 {
-    for (uint32_t i = tree->node_count; i-- > 0 && is_vast(&tree->nodes[tree->node_count - 1]);) {
+    for (uint32_t i = has_vast_root(tree) ? tree->node_count : 0; i-- > 0;) {
         stretch_of_line safe = origins_for(&tree->nodes[i]);
         if (safe.first > safe.last)
             return &tree->nodes[i];
@@ -136,16 +141,13 @@ static partition exact_partition(const kerf_node *node, int64_t steps)
                        (int64_t)(node->direction.x * scale), (int64_t)(node->direction.y * scale)};
 }
 
-static partition stated_partition(const kerf_node *node, int64_t steps, bool starts_lump)
+/* One of three points of the linedef will do: its start, its end, or the first step along it. */
+static partition avoid_signature(partition line, partition exact)
 {
-    partition exact = exact_partition(node, steps);
-    partition line = fit_direction(centre_origin(exact, node, steps), steps);
-    /* One of three points of the linedef will do: its start, its end, or the first step along it.
-     */
-    partition unit = starts_lump ? in_lowest_terms(exact) : exact;
+    partition unit = in_lowest_terms(exact);
     const partition others[] = {
         exact, {exact.x + exact.dx, exact.y + exact.dy}, {exact.x + unit.dx, exact.y + unit.dy}};
-    for (size_t i = 0; starts_lump && i < COUNT_OF(others) && looks_like_signature(line); i++) {
+    for (size_t i = 0; i < COUNT_OF(others) && looks_like_signature(line); i++) {
         line.x = others[i].x;
         line.y = others[i].y;
     }
@@ -176,12 +178,15 @@ static uint32_t rounded_up(double coordinate)
 
 void write_nodes(const kerf_bsp *tree, node_layout layout, buffer *out)
 {
-    bool starts_lump = out->size == 0;
+    bool starts_lump = out->size == 0, vast = has_vast_root(tree);
     int64_t steps = layout.coordinate_size == 2 ? 1 : (int64_t)FIXED_STEPS;
     uint8_t *at = buffer_extend(out, tree->node_count * node_record_size(layout));
     for (uint32_t i = 0; at && i < tree->node_count; i++) {
         const kerf_node *node = &tree->nodes[i];
-        partition line = stated_partition(node, steps, starts_lump && i == 0);
+        partition line = exact_partition(node, steps);
+        line = fit_direction(vast ? centre_origin(line, node, steps) : line, steps);
+        if (starts_lump && i == 0)
+            line = avoid_signature(line, exact_partition(node, steps));
         at = store_index(at, layout.coordinate_size, (uint32_t)line.x);
         at = store_index(at, layout.coordinate_size, (uint32_t)line.y);
         at = store_index(at, layout.coordinate_size, (uint32_t)line.dx);
