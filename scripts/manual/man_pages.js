@@ -30,7 +30,7 @@ const GUIDES = {
 };
 
 /** @param {string} text */
-const capitalised = (text) => text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+const capitalised = (text) => text.replace(/^(?!kerf)[a-z]/, (letter) => letter.toUpperCase());
 
 /** Words to type are bold, and words to replace italic. @param {string} line */
 const syntax = (line) =>
@@ -41,7 +41,9 @@ const syntax = (line) =>
 
 /** @param {Command[]} commands */
 const synopsis = (commands) =>
-  commands.flatMap(({ usage }) => usage).flatMap((line) => ['.IP "" 4', `.ti -4\n${syntax(line)}`]);
+  commands
+    .flatMap(({ usage }) => usage)
+    .flatMap((line) => ['.SY kerf', syntax(line.replace(/^kerf /, '')), '.YS']);
 
 /** @param {Block} block @returns {string[]} */
 function fromHelp(block) {
@@ -156,7 +158,7 @@ export function libraryPage(guide, parts) {
       roff.escaped(comment.split('\n\n')[0].replaceAll('`', '')),
       ...entries
         .flatMap((entry) => entry.functions)
-        .map((name, i) => `${i ? '' : '.IP\n'}${roff.bold(name)}()`),
+        .map((name, i) => `${i ? '.br' : '.IP'}\n${roff.bold(name)}()`),
     ]),
   ]);
   const body = [

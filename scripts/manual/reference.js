@@ -35,20 +35,25 @@ function prose(comment, places) {
   });
 }
 
-/** @param {Entry} entry @param {Map<string, string>} places */
-function entryText(entry, places) {
+/** @param {Entry} entry @param {string} level @param {Map<string, string>} places */
+function entryText(entry, level, places) {
   const comment = prose(entry.comment, places);
   if (!entry.code) return [comment.replace(/^(.*?)\.( |$)/, '### $1\n\n').trim()];
-  const code = entry.code.replaceAll('/**<', '/*').replaceAll('/**', '/*');
-  return [`#### ${titleOf(entry).replace(/\w+/g, '`$&`')}`, `\`\`\`c\n${code}\`\`\``, comment];
+  const code = entry.code.replace(/\/\*\*<?/g, '/*').replace(/^( +\* ) /gm, '$1');
+  return [`${level} ${titleOf(entry).replace(/\w+/g, '`$&`')}`, comment, `\`\`\`c\n${code}\`\`\``];
 }
 
 /** @param {Header} header @param {Map<string, string>} places */
-const headerText = ({ file, comment, entries }, places) => [
-  `## kerf/${file}`,
-  prose(comment, places),
-  ...entries.flatMap((entry) => entryText(entry, places)),
-];
+function headerText({ file, comment, entries }, places) {
+  const firstSection = entries.findIndex((entry) => !entry.code);
+  const levelAt = (/** @type {number} */ i) =>
+    firstSection < 0 || i < firstSection ? '###' : '####';
+  return [
+    `## kerf/${file}`,
+    prose(comment, places),
+    ...entries.flatMap((entry, i) => entryText(entry, levelAt(i), places)),
+  ];
+}
 
 /** @param {Part} part @param {Map<string, string>} places */
 function partPage({ name, title, guide, headers }, places) {

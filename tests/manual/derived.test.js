@@ -62,7 +62,7 @@ test('every public function is in the reference, with a comment', () => {
     for (const { file, entries } of headers) {
       const exported = read(`include/kerf/${file}`).match(/^KERF_API [^;]*;/gm) ?? [];
       for (const [called] of exported.map((prototype) => /\w+(?=\()/.exec(prototype)))
-        assert.match(page, new RegExp(`^#### .*\`${called}\``, 'm'), called);
+        assert.match(page, new RegExp(`^####? .*\`${called}\``, 'm'), called);
       const bare = entries.filter(({ comment }) => !comment).flatMap(({ functions }) => functions);
       assert.deepEqual(bare, [], `${file} has no comment for these`);
     }
