@@ -50,6 +50,27 @@ test('the README leads to every page, and every picture is shown', () => {
     );
 });
 
+test("the README's table repeats rows of the figures for nodes", () => {
+  const rowsOf = (path) =>
+    pages
+      .find((page) => page.path === path)
+      .nodes.filter(({ type }) => type === 'tableRow')
+      .map(({ children }) => children.slice(1).map(plainText).join(' '))
+      .map((text) => text.match(/\b\d[\d,.]*/g) ?? []);
+  const measured = rowsOf('docs/nodes-figures.md');
+  const headline = rowsOf('README.md').filter((numbers) => numbers.length > 2);
+  assert.ok(headline.length > 0);
+  for (const numbers of headline) {
+    const splits = numbers.find((number) => number.includes(','));
+    const source = measured.filter((row) => row.includes(splits)).flat();
+    assert.deepEqual(
+      numbers.filter((number) => !source.includes(number)),
+      [],
+      numbers.join(' | '),
+    );
+  }
+});
+
 test('the pages that the code names exist', () => {
   const folders = ['bench', 'cli', 'docs/man', 'editors', 'examples', 'include', 'src'];
   const { stdout } = run('grep', ['-rIoE', 'docs/[a-z/-]+\\.md', ...folders], { cwd: root });
