@@ -1,5 +1,6 @@
 /* `kerf check`. */
 #include "base/file.h"
+#include "base/text.h"
 #include "check_report.h"
 #include "commands.h"
 #include "common/console.h"

@@ -1,7 +1,7 @@
 #include "check_report.h"
 
 #include "base/json.h"
-#include "base/text.h"
+#include "name_column.h"
 
 #include <inttypes.h>
 
@@ -138,19 +138,19 @@ static void put_findings(buffer *out, const char *map, const char *weight, const
 
 static void put_table(buffer *out, const kerf_check_report *report, bool limits)
 {
-    int width = 8;
+    size_t width = LEAST_NAME_WIDTH;
     for (size_t i = 0; i < report->map_count; i++)
-        width = MAX(width, (int)strlen(report->maps[i]->name));
-    buffer_printf(out, "%-*s %-8s %7s %7s %10s %6s %8s", width, "map", "format", "segs", "splits",
-                  "subsectors", "faults", "warnings");
+        width = MAX(width, name_width(report->maps[i]->name));
+    put_name_cell(out, "map", width);
+    buffer_printf(out, " %-8s %7s %7s %10s %6s %8s", "format", "segs", "splits", "subsectors",
+                  "faults", "warnings");
     for (int table = 0; limits && table < KERF_RENDER_TABLES; table++)
         buffer_printf(out, " %9s", table_name(table));
     buffer_text(out, "\n");
     for (size_t i = 0; i < report->map_count; i++) {
         const kerf_checked_map *map = report->maps[i];
         kerf_checked_tree tree = first_tree(map);
-        text_put_printable(out, map->name);
-        buffer_fill(out, ' ', (size_t)width - strlen(map->name));
+        put_name_cell(out, map->name, width);
         buffer_printf(out, " %-8s %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %6zu %8zu", map->format,
                       tree.segs, tree.splits, tree.subsectors, map->fault_count,
                       map->warning_count);

@@ -11,9 +11,4 @@ void check_report_json(buffer *out, const kerf_check_report *report);
 /* `limits` adds the renderer's tables as columns; `all` lists every finding. */
 void check_report_text(buffer *out, const kerf_check_report *report, bool limits, bool all);
 
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

@@ -2,6 +2,7 @@
 #include "nodes_command.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "common/arguments.h"
 #include "heap.h"
 #include "map_arguments.h"
@@ -63,8 +64,19 @@ static kerf_status check_strictly(const nodes_command *self, const kerf_nodes *b
     if (count)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "--strict forbids the %" PRIu32 " warning%s above, so nothing was written",
-                    count, count == 1 ? "" : "s");
+                    count, plural(count));
     return KERF_OK;
+}
+
+/* Editors name their files anyhow, so the output is of the input's kind whatever it is called. */
+static void tell_of_misnamed_output(nodes_command *self, byte_span input)
+{
+    bool is_archive = span_starts_with(input, "PK", 2);
+    const char *wrong_ending = is_archive ? ".wad" : ".pk3";
+    if (self->output && text_ends_with_caseless(self->output, wrong_ending))
+        host_report(&self->terminal.host, KERF_NOTICE,
+                    "it is a %s, and so is %s, whatever its name", is_archive ? "pk3" : "WAD",
+                    self->output);
 }
 
 static kerf_status build_into(nodes_command *self, byte_span input, output_file *file,
@@ -79,8 +91,10 @@ static kerf_status build_into(nodes_command *self, byte_span input, output_file 
     kerf_status status = self->strict ? check_strictly(self, built, error) : KERF_OK;
     if (status == KERF_OK)
         status = write_pieces(built, file, error);
-    if (status == KERF_OK)
+    if (status == KERF_OK) {
+        tell_of_misnamed_output(self, input);
         nodes_report(self, built, report);
+    }
     kerf_nodes_free(built);
     return status == KERF_OK && console_interrupted() ? FAIL_CANCELLED(error) : status;
 }
@@ -110,6 +124,8 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
     const kerf_host *host = &self->terminal.host;
     input_file input;
     TRY(input_file_open(host, self->input, LARGEST_MAP_FILE, &input, error));
+    const char *output = self->output ? self->output : self->input;
+    console_will_write(&self->terminal, output);
     self->terminal.subject = self->input;
     /* The output is opened first, so that a long search does not end in a missing folder. An
      * installed IWAD is seldom writable, which is not the reason to give. */
@@ -118,7 +134,7 @@ static kerf_status rebuild(nodes_command *self, buffer *report, kerf_error *erro
         !self->output && span_starts_with(input.bytes, "IWAD", 4)
             ? FAIL(error, KERF_ERROR_ARGUMENT,
                    "it is an IWAD, whose demos new nodes would break; name an output with -o")
-            : output_file_open(host, self->output ? self->output : self->input, &file, error);
+            : output_file_open(host, output, &file, error);
     if (status == KERF_OK)
         status = build_into(self, input.bytes, file, report, error);
     input_file_close(&input); /* Windows will not replace a file that is open. */

@@ -10,6 +10,12 @@ static inline char ascii_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+/* The ending of a regular noun after `count`. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 bool text_equal_caseless(const char *a, const char *b);
 bool text_ends_with_caseless(const char *text, const char *ending);
 

@@ -1,4 +1,5 @@
 /* Matching a file's picks to a map, and saying what is wrong with one that does not fit. */
+#include "base/text.h"
 #include "bsp/point.h"
 #include "bsp/survey.h"
 #include "doom/picks.h"
@@ -23,9 +24,9 @@ static size_t count_maps(const source *input, const char *name)
 
 void picks_put_map(buffer *out, const source *input, const source_map *map)
 {
-    const char *stem = map->owner->stem;
-    bool by_stem = count_maps(input, map->map->name) > 1 && source_map_answers_to(map, stem);
-    picks_put_name(out, by_stem ? stem : map->map->name);
+    const char *marker = map->map->name;
+    bool is_its_own = source_map_answers_to(map, marker) && count_maps(input, marker) == 1;
+    picks_put_name(out, is_its_own ? marker : source_map_name(map));
 }
 
 static bool is_chosen(const source *input, const char *name)
@@ -103,12 +104,12 @@ static void match_lines(map_picks *self, const kerf_plan *plan)
         }
     }
     if (changed)
-        host_report(
-            self->host, KERF_NOTICE,
-            "%.200s: found %" PRIu32 " renumbered or flipped line%s by position; on line %" PRIu32
-            ", linedef %" PRIu32 " is now linedef %" PRIu32,
-            self->file->name, changed, changed == 1 ? "" : "s", self->written[first_changed].row,
-            self->written[first_changed].line, self->picks[first_changed].line);
+        host_report(self->host, KERF_NOTICE,
+                    "%.200s: found %" PRIu32
+                    " renumbered or flipped line%s by position; on line %" PRIu32
+                    ", linedef %" PRIu32 " is now linedef %" PRIu32,
+                    self->file->name, changed, plural(changed), self->written[first_changed].row,
+                    self->written[first_changed].line, self->picks[first_changed].line);
 }
 
 kerf_status picks_match(const kerf_host *host, const picks_file *file, const source_map *map,
@@ -191,8 +192,7 @@ static void put_choices(buffer *out, const bsp_survey_result *found)
     buffer_text(out, ". Linedefs that would do:");
     for (size_t i = 0; i < MIN(found->dividing, MOST_LINES_LISTED); i++)
         buffer_printf(out, "%s %" PRIu32 " (%" PRIu32 " split%s)", i ? "," : "",
-                      found->lines[i].line, found->lines[i].splits,
-                      found->lines[i].splits == 1 ? "" : "s");
+                      found->lines[i].line, found->lines[i].splits, plural(found->lines[i].splits));
     if (found->dividing > MOST_LINES_LISTED)
         buffer_printf(out, " and %zu more", found->dividing - MOST_LINES_LISTED);
     buffer_u8(out, '.');

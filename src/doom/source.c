@@ -25,6 +25,16 @@ static kerf_status member_holds_wad(const source *self, const zip_member *member
     return status == KERF_ERROR_BAD_INPUT && !named_so ? KERF_OK : status;
 }
 
+/* Some zippers on Windows part folders with backslashes. */
+static void find_stem(source_wad *member)
+{
+    const char *name = member->path + strlen(member->path);
+    while (name > member->path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    const char *dot = strrchr(name, '.');
+    snprintf(member->stem, sizeof member->stem, "%.*s", dot ? (int)(dot - name) : -1, name);
+}
+
 static kerf_status list_member(source *self, size_t index, uint64_t *total, kerf_error *error)
 {
     const zip_member *member = &self->archive.members.items[index];
@@ -36,8 +46,7 @@ static kerf_status list_member(source *self, size_t index, uint64_t *total, kerf
     kerf_status status = member_holds_wad(self, member, path, &holds_wad, error);
     if (status == KERF_OK && holds_wad) {
         source_wad found = {.path = path, .member = index, .unpacked = {.host = self->host}};
-        const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        snprintf(found.stem, sizeof found.stem, "%.*s", (int)strcspn(file_name, "."), file_name);
+        find_stem(&found);
         if (member->size > MAX_UNPACKED_BYTES || (*total += member->size) > MAX_UNPACKED_BYTES)
             status = FAIL(error, KERF_ERROR_LIMIT,
                           "the archive's WADs unpack to more than the limit of %d bytes",
@@ -91,11 +100,36 @@ static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error
     return wad_open(self->host, file, &self->wads.items[0].wad, error);
 }
 
+static bool is_named_by_stem(const source_wad *owner)
+{
+    return owner->path && owner->wad.maps.count == 1;
+}
+
+const char *source_map_name(const source_map *found)
+{
+    return is_named_by_stem(found->owner) ? found->owner->stem : found->map->name;
+}
+
 bool source_map_answers_to(const source_map *found, const char *name)
 {
     const source_wad *owner = found->owner;
-    return text_equal_caseless(found->map->name, name) ||
-           (owner->path && owner->wad.maps.count == 1 && text_equal_caseless(owner->stem, name));
+    return (!owner->marker_is_taken && text_equal_caseless(found->map->name, name)) ||
+           text_equal_caseless(source_map_name(found), name) ||
+           (owner->path && text_equal_caseless(owner->path, name));
+}
+
+/* Editors leave the marker MAP01 in maps/map02.wad too, but to a port MAP01 is maps/map01.wad. */
+static void find_taken_markers(source *self)
+{
+    for (size_t w = 0; w < self->wads.count; w++) {
+        source_wad *each = &self->wads.items[w];
+        for (size_t i = 0; is_named_by_stem(each) && !each->marker_is_taken && i < self->maps.count;
+             i++) {
+            const source_wad *other = self->maps.items[i].owner;
+            each->marker_is_taken = other != each && is_named_by_stem(other) &&
+                                    text_equal_caseless(other->stem, each->wad.maps.items->name);
+        }
+    }
 }
 
 static kerf_status list_maps(source *self, kerf_error *error)
@@ -122,13 +156,14 @@ static kerf_status list_maps(source *self, kerf_error *error)
 static kerf_status check_name(const source *self, const char *name, kerf_error *error)
 {
     enum { MOST_LISTED = 40 };
-    char listed[MOST_LISTED * (LUMP_NAME_SIZE + 1) + 1] = "";
+    char listed[MOST_LISTED * 20] = "";
     for (size_t i = 0; i < self->maps.count; i++) {
         if (source_map_answers_to(&self->maps.items[i], name))
             return KERF_OK;
         size_t used = strlen(listed);
         if (i < MOST_LISTED)
-            snprintf(listed + used, sizeof listed - used, " %s", self->maps.items[i].map->name);
+            snprintf(listed + used, sizeof listed - used, " %s",
+                     source_map_name(&self->maps.items[i]));
     }
     return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no map named %.64s, only%s%s", name, listed,
                 self->maps.count > MOST_LISTED ? " ..." : "");
@@ -173,6 +208,7 @@ kerf_status source_open(const kerf_host *host, byte_span file, const char *const
     *self = (source){.host = host, .is_archive = is_zip(file)};
     TRY(self->is_archive ? open_archive(self, file, error) : open_bare_wad(self, file, error));
     TRY(list_maps(self, error));
+    find_taken_markers(self);
     TRY(choose_maps(self, names, name_count, error));
     return check_total_size(self, error);
 }

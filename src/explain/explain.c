@@ -3,6 +3,7 @@
  */
 #include <kerf/explain.h>
 
+#include "base/text.h"
 #include "doom/tree_read.h"
 #include "explain/figure.h"
 #include "explain/page.h"
@@ -17,7 +18,7 @@ typedef struct explainer {
     picks_file picks_file;
     map_picks picks;
     const char *map_name; /* As it was asked for; a WAD in an archive also answers to its own. */
-    char first_map[LUMP_NAME_SIZE + 1];
+    char first_map[MAX_STEM_LENGTH + 1];
     byte_span file; /* The caller's, or `built`. */
     uint8_t *built;
     loaded_map map;
@@ -49,7 +50,7 @@ static kerf_status open_map(explainer *self, kerf_error *error)
         host_report(&self->host, KERF_NOTICE,
                     "showing %s, the first of %zu maps; --map chooses another",
                     input->maps.items[0].label, input->maps.count);
-    memcpy(self->first_map, self->map.name, sizeof self->first_map);
+    snprintf(self->first_map, sizeof self->first_map, "%s", source_map_name(input->maps.items));
     if (!self->map_name)
         self->map_name = self->first_map;
     TRY(picks_match(&self->host, picks, input->maps.items, &self->map.map.plan, &self->picks,
@@ -96,11 +97,8 @@ static kerf_status read_stored_tree(explainer *self, kerf_error *error)
     bool damaged = status == KERF_ERROR_BAD_INPUT;
     if (status == KERF_OK || (damaged && has_only_leftovers(self->map.level.map)))
         return KERF_OK;
-    bool stopped = cause.message[strlen(cause.message) - 1] == '.';
-    return FAIL(error, status, "%.900s%s%s", cause.message, damaged && !stopped ? "." : "",
-                damaged
-                    ? " Its nodes cannot be shown; --rebuild shows the ones that kerf would build."
-                    : "");
+    return FAIL(error, status, "%.900s%s", cause.message,
+                damaged ? "; --rebuild shows the nodes that kerf would build" : "");
 }
 
 static kerf_status find_tree(explainer *self, kerf_error *error)
@@ -115,7 +113,7 @@ static kerf_status find_tree(explainer *self, kerf_error *error)
     uint32_t count = self->picks.count;
     if (count)
         snprintf(self->origin, sizeof self->origin, "built by kerf from %" PRIu32 " pick%s", count,
-                 count == 1 ? "" : "s");
+                 plural(count));
     else
         snprintf(self->origin, sizeof self->origin, "built by kerf%s",
                  stored ? ", as it has no nodes" : "");
@@ -170,7 +168,7 @@ static kerf_status put_page(explainer *self, buffer *out, kerf_error *error)
 static kerf_status put_figure(explainer *self, buffer *out, kerf_error *error)
 {
     figure shown;
-    char title[sizeof self->first_map + sizeof self->origin + 2];
+    char title[sizeof self->map.name + sizeof self->origin + 2];
     TRY(figure_choose(&self->tree, self->options.node, self->options.depth, &shown, error));
     snprintf(title, sizeof title, "%s: %s", self->map.name, self->origin);
     shown.title = title;
