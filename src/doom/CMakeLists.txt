@@ -25,6 +25,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     nodes.c
     picks_match.c
     picks_read.c
+    pieces.c
     polyobjects.c
     reject.c
     review_level.c

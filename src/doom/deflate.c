@@ -71,3 +71,8 @@ kerf_status inflate_into(buffer *out, byte_span packed, deflate_wrapper wrapper,
                     result == Z_BUF_ERROR ? "cut short" : "damaged", packed.size - stream.avail_in);
     return KERF_OK;
 }
+
+uint32_t checksum_of(byte_span bytes)
+{
+    return (uint32_t)crc32_z(0, bytes.data, bytes.size);
+}

@@ -14,4 +14,7 @@ void deflate_into(buffer *out, byte_span plain, deflate_wrapper wrapper);
 kerf_status inflate_into(buffer *out, byte_span packed, deflate_wrapper wrapper, size_t most,
                          kerf_error *error);
 
+/* CRC-32. */
+uint32_t checksum_of(byte_span bytes);
+
 #endif

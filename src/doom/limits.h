@@ -3,7 +3,7 @@
 #define KERF_DOOM_LIMITS_H
 
 enum {
-    MAX_WAD_BYTES = 0x7FFFFFFF,   /* Offsets in a WAD's directory are signed. */
+    MAX_WAD_BYTES = 0x7FFFFFFF,   /* Of any file: a WAD's offsets are signed. */
     MAX_UNPACKED_BYTES = 1 << 30, /* Of all the WADs in one archive, or of one compressed lump. */
     MAX_MAP_ITEMS = 1 << 22,      /* Lines, vertices, sectors or things. */
     MAX_MAP_SIDES = 2 * MAX_MAP_ITEMS,

@@ -106,6 +106,7 @@ static kerf_status build_parts(map_job *self, level *map)
     const kerf_nodes_options *options = &self->run->options;
     uint32_t parts = options->only ? options->only : UINT32_MAX;
     self->figures.lines = (uint32_t)map->lines.count;
+    TRY(reject_reserve_for_map(self, map));
     TRY(review_level(map, &self->error));
     if (!options->no_effects)
         effects_find(map);

@@ -26,6 +26,7 @@ typedef struct nodes_run {
     task_pool *pool;
     uint64_t total_work; /* In bytes of input, as is `work_done`. */
     atomic_uint_fast64_t work_done;
+    atomic_int_fast64_t reject_room; /* The bytes that new tables may still take. */
 } nodes_run;
 
 typedef struct map_job {

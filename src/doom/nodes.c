@@ -2,6 +2,8 @@
 #include <kerf/nodes.h>
 
 #include "doom/job_messages.h"
+#include "doom/limits.h"
+#include "doom/reject.h"
 #include "doom/wad_write.h"
 
 #include <stdlib.h>
@@ -16,8 +18,13 @@ typedef struct built_file {
     atomic_size_t first_failure;
     const kerf_built_map **figures;
     wad_layout layout; /* Of a bare WAD. */
-    buffer archive;
+    zip_copy archive;
 } built_file;
+
+static const pieced_file *new_file(const built_file *self)
+{
+    return self->source.is_archive ? &self->archive.file : &self->layout.file;
+}
 
 static kerf_status settle_options(kerf_nodes_options *options, kerf_error *error)
 {
@@ -108,16 +115,24 @@ static kerf_status run_jobs(built_file *self, kerf_error *error)
     return KERF_OK;
 }
 
-static kerf_status join_member(const map_job *jobs, size_t count, byte_span *content,
+/* `total` counts the bytes of all the archive's new WADs. */
+static kerf_status join_member(const map_job *jobs, size_t count, size_t *total, byte_span *content,
                                kerf_error *error)
 {
     const wad *old = &jobs->source->owner->wad;
     wad_layout layout;
     kerf_status status = wad_lay_out(old, jobs, count, &layout, error);
-    uint8_t *bytes = status == KERF_OK ? memory_allocate(old->host, layout.size, 1) : NULL;
+    size_t size = layout.file.size;
+    if (status == KERF_OK && (*total += size) > MAX_UNPACKED_BYTES)
+        status = FAIL(error, KERF_ERROR_LIMIT,
+                      "the archive's new WADs would unpack to more than the limit of %d bytes",
+                      MAX_UNPACKED_BYTES);
+    if (status == KERF_ERROR_LIMIT)
+        error_prefix(error, "%s", jobs->source->owner->path);
+    uint8_t *bytes = status == KERF_OK ? memory_allocate(old->host, size, 1) : NULL;
     if (bytes) {
-        wad_layout_copy(&layout, bytes);
-        *content = (byte_span){bytes, layout.size};
+        pieces_copy(&layout.file, bytes);
+        *content = (byte_span){bytes, size};
     }
     wad_layout_free(&layout);
     return status == KERF_OK && !bytes ? FAIL_NO_MEMORY(error) : status;
@@ -131,14 +146,16 @@ static kerf_status write_archive(built_file *self, kerf_error *error)
     if (!contents)
         return FAIL_NO_MEMORY(error);
     kerf_status status = KERF_OK;
+    size_t total = 0;
     for (size_t first = 0, next = 0; status == KERF_OK && first < self->job_count; first = next) {
         const source_wad *owner = self->jobs[first].source->owner;
         while (next < self->job_count && self->jobs[next].source->owner == owner)
             next++;
-        status = join_member(self->jobs + first, next - first, &contents[owner->member], error);
+        status =
+            join_member(self->jobs + first, next - first, &total, &contents[owner->member], error);
     }
     if (status == KERF_OK)
-        status = zip_rewrite(&self->source.archive, contents, &self->archive, error);
+        status = zip_lay_out(&self->source.archive, contents, &self->archive, error);
     for (size_t i = 0; i < member_count; i++)
         memory_free(host, (void *)contents[i].data);
     memory_free(host, contents);
@@ -157,6 +174,7 @@ static kerf_status build_file(built_file *self, byte_span file, kerf_error *erro
         TRY(picks_read(&self->run.host, &options->picks, &self->run.picks, error));
         TRY(picks_check_maps(&self->run.picks, &self->source, error));
     }
+    TRY(reject_reserve_for_run(&self->run, &self->source, error));
     TRY(run_jobs(self, error));
     if (self->source.is_archive)
         TRY(write_archive(self, error));
@@ -164,8 +182,7 @@ static kerf_status build_file(built_file *self, byte_span file, kerf_error *erro
         TRY(wad_lay_out(&self->source.wads.items[0].wad, self->jobs, self->job_count, &self->layout,
                         error));
     jobs_tell_messages(&self->run.host, self->jobs, self->job_count);
-    self->result = (kerf_nodes){self->figures, self->job_count,
-                                self->source.is_archive ? self->archive.size : self->layout.size};
+    self->result = (kerf_nodes){self->figures, self->job_count, new_file(self)->size};
     return KERF_OK;
 }
 
@@ -179,7 +196,6 @@ kerf_status kerf_nodes_build(const kerf_host *host, const void *file, size_t siz
     if (!self)
         return FAIL_NO_MEMORY(error);
     self->run.host = own;
-    self->archive.host = &self->run.host;
     kerf_status status =
         sized_struct_read(&self->run.options, sizeof self->run.options, options, error);
     if (status == KERF_OK)
@@ -193,31 +209,14 @@ kerf_status kerf_nodes_build(const kerf_host *host, const void *file, size_t siz
 
 const void *kerf_nodes_read(const kerf_nodes *result, size_t offset, size_t *size)
 {
-    const built_file *self = (const built_file *)result;
-    *size = 0;
-    if (offset >= result->size)
-        return NULL;
-    file_piece piece = {0, buffer_span(&self->archive)};
-    for (size_t low = 0, high = self->layout.pieces.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (self->layout.pieces.items[middle].offset <= offset) {
-            piece = self->layout.pieces.items[middle];
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    *size = piece.bytes.size - (offset - piece.offset);
-    return piece.bytes.data + (offset - piece.offset);
+    byte_span rest = pieces_at(new_file((const built_file *)result), offset);
+    *size = rest.size;
+    return rest.data;
 }
 
 void kerf_nodes_copy(const kerf_nodes *result, void *destination)
 {
-    const built_file *self = (const built_file *)result;
-    if (self->source.is_archive)
-        memcpy(destination, self->archive.data, self->archive.size);
-    else
-        wad_layout_copy(&self->layout, destination);
+    pieces_copy(new_file((const built_file *)result), destination);
 }
 
 void kerf_nodes_free(kerf_nodes *result)
@@ -232,7 +231,7 @@ void kerf_nodes_free(kerf_nodes *result)
     memory_free(&host, (void *)self->schedule);
     memory_free(&host, (void *)self->figures);
     wad_layout_free(&self->layout);
-    buffer_free(&self->archive);
+    zip_copy_free(&self->archive);
     picks_free(&self->run.picks);
     source_close(&self->source);
     memory_free(&host, self);

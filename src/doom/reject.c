@@ -1,5 +1,6 @@
 #include "doom/reject.h"
 
+#include "base/text.h"
 #include "doom/limits.h"
 #include "doom/rmb.h"
 
@@ -15,9 +16,74 @@ static const char *rmb_name(const kerf_nodes_options *options)
     return options->rmb.name ? options->rmb.name : "the RMB file";
 }
 
+static uint64_t size_for_sectors(uint64_t count)
+{
+    return (count * count + 7) / 8;
+}
+
 static size_t table_size(const level *map)
 {
-    return (size_t)(((uint64_t)map->sector_count * map->sector_count + 7) / 8);
+    return (size_t)size_for_sectors(map->sector_count);
+}
+
+static bool gets_no_lump(const kerf_nodes_options *options, const wad_map *map)
+{
+    return map->format == MAP_UDMF && (options->reject == KERF_REJECT_AUTO || options->udmf_format);
+}
+
+static bool must_keep(const kerf_nodes_options *options, const wad_map *map)
+{
+    return options->reject == KERF_REJECT_KEEP &&
+           (map->format == MAP_UDMF || map->lumps[LUMP_REJECT]);
+}
+
+/* How much larger the lump will be. One that has its size already is bounded by the input's. */
+static int64_t growth_of(const kerf_nodes_options *options, const wad_map *map, size_t sector_count)
+{
+    if ((options->only && !(options->only & KERF_PART_REJECT)) || gets_no_lump(options, map) ||
+        must_keep(options, map) || options->reject == KERF_REJECT_EMPTY)
+        return 0;
+    int64_t old_size = (int64_t)map_bytes(map, LUMP_REJECT).size;
+    return MAX(0, (int64_t)size_for_sectors(sector_count) - old_size);
+}
+
+static kerf_status check_sector_count(const level *map, kerf_error *error)
+{
+    if (map->sector_count > MAX_REJECT_SECTORS)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "it has %" PRIu32 " sectors, more than the limit of %d for a REJECT; ask for "
+                    "an empty one",
+                    map->sector_count, MAX_REJECT_SECTORS);
+    return KERF_OK;
+}
+
+static kerf_status take_room(nodes_run *run, int64_t bytes, kerf_error *error)
+{
+    if (bytes && atomic_fetch_sub(&run->reject_room, bytes) < bytes)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "the maps' REJECT tables would take the new file past the limit of 2 GB, or "
+                    "1 GB in an archive; ask for empty ones");
+    return KERF_OK;
+}
+
+kerf_status reject_reserve_for_run(nodes_run *run, const source *input, kerf_error *error)
+{
+    run->reject_room = input->is_archive ? MAX_UNPACKED_BYTES : MAX_WAD_BYTES;
+    for (size_t i = 0; i < input->maps.count; i++) {
+        const wad_map *map = input->maps.items[i].map;
+        size_t sector_count = map_bytes(map, LUMP_SECTORS).size / SECTOR_SIZE;
+        if (map->format != MAP_UDMF && sector_count <= MAX_REJECT_SECTORS)
+            TRY(take_room(run, growth_of(&run->options, map, sector_count), error));
+    }
+    return KERF_OK;
+}
+
+kerf_status reject_reserve_for_map(map_job *job, const level *map)
+{
+    int64_t growth = growth_of(&job->run->options, map->map, map->sector_count);
+    if (growth)
+        TRY(check_sector_count(map, &job->error));
+    return map->map->format == MAP_UDMF ? take_room(job->run, growth, &job->error) : KERF_OK;
 }
 
 /* The lump's rows run on without padding, and a set bit hides. */
@@ -55,11 +121,7 @@ static kerf_status find_sight(map_job *job, const level *map, const rmb_rules *r
 
 static kerf_status write_table(map_job *job, const level *map, const rmb_rules *rules, bool real)
 {
-    if (map->sector_count > MAX_REJECT_SECTORS)
-        return FAIL(&job->error, KERF_ERROR_LIMIT,
-                    "a REJECT for %" PRIu32
-                    " sectors is past the limit of %d. Ask for an empty one.",
-                    map->sector_count, MAX_REJECT_SECTORS);
+    TRY(check_sector_count(map, &job->error));
     buffer *out = map_job_build(job, LUMP_REJECT);
     if (!real) {
         buffer_fill(out, 0, table_size(map));
@@ -76,7 +138,7 @@ static kerf_status write_table(map_job *job, const level *map, const rmb_rules *
     sight_table_free(&table);
     if (rules->rules.count)
         host_report(&job->host, KERF_NOTICE, "applied %zu option%s from %s", rules->rules.count,
-                    rules->rules.count == 1 ? "" : "s", rmb_name(&job->run->options));
+                    plural(rules->rules.count), rmb_name(&job->run->options));
     return status;
 }
 
@@ -94,7 +156,7 @@ static void warn_of_blindness(map_job *job, const sight_table *table, byte_span 
                     "the kept REJECT hides %" PRIu64 " pair%s of sectors in plain sight: monsters "
                     "in sector %" PRIu64 " cannot see into sector %" PRIu64
                     ". Unless that is meant, ask for a real one.",
-                    count, count == 1 ? "" : "s", first / sectors, first % sectors);
+                    count, plural(count), first / sectors, first % sectors);
 }
 
 /* Only exact sight counts here: other builders allow nothing for the engines' rounding. */
@@ -122,7 +184,7 @@ static kerf_status decide_and_build(map_job *job, const level *map, const rmb_ru
     kerf_reject_mode mode = options->reject;
     byte_span old = map_bytes(map->map, LUMP_REJECT);
     bool fits = old.size == table_size(map), hid = hides_anything(old);
-    if (mode == KERF_REJECT_KEEP && (map->map->format == MAP_UDMF || map->map->lumps[LUMP_REJECT]))
+    if (must_keep(options, map->map))
         return review_kept(job, map, rules);
     if (mode == KERF_REJECT_AUTO && rules->rules.count == 0 && fits && hid) {
         host_report(&job->host, KERF_NOTICE,
@@ -146,8 +208,7 @@ static kerf_status decide_and_build(map_job *job, const level *map, const rmb_ru
 kerf_status reject_build(map_job *job, const level *map)
 {
     const kerf_nodes_options *options = &job->run->options;
-    if (map->map->format == MAP_UDMF &&
-        (options->reject == KERF_REJECT_AUTO || options->udmf_format)) {
+    if (gets_no_lump(options, map->map)) {
         job->lumps[LUMP_REJECT].fate = FATE_REMOVED;
         return KERF_OK;
     }

@@ -4,6 +4,11 @@
 
 #include "doom/map_job.h"
 
+/* Tables grow as the square of the sectors, so a small file can ask for terabytes. These two refuse
+ * that before the work: the first once for a run, the second when a map has been read. */
+kerf_status reject_reserve_for_run(nodes_run *run, const source *input, kerf_error *error);
+kerf_status reject_reserve_for_map(map_job *job, const level *map);
+
 kerf_status reject_build(map_job *job, const level *map);
 
 #endif

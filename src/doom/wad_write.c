@@ -5,24 +5,10 @@
 
 #include <stdio.h>
 
-static void add_bytes(wad_layout *self, byte_span bytes)
-{
-    if (!ARRAY_RESERVE(self->host, &self->pieces, 1) || !self->pieces.items) {
-        self->directory.failed = true;
-        return;
-    }
-    file_piece *next = &self->pieces.items[self->pieces.count];
-    if (self->pieces.count && next[-1].bytes.data + next[-1].bytes.size == bytes.data)
-        next[-1].bytes.size += bytes.size;
-    else if (bytes.size)
-        self->pieces.items[self->pieces.count++] = (file_piece){self->size, bytes};
-    self->size += MIN(bytes.size, SIZE_MAX - self->size);
-}
-
 /* Packed WADs let equal lumps share their bytes, and so does the new file. */
 static size_t place_bytes(wad_layout *self, byte_span bytes)
 {
-    size_t offset = self->size,
+    size_t offset = self->file.size,
            slot = (size_t)mix_bits((uintptr_t)bytes.data + ((uint64_t)bytes.size << 32));
     for (; bytes.size; slot++) {
         file_piece *known = &self->placed[slot % self->slot_count];
@@ -33,7 +19,7 @@ static size_t place_bytes(wad_layout *self, byte_span bytes)
             break;
         }
     }
-    add_bytes(self, bytes);
+    pieces_add(&self->file, bytes);
     return offset;
 }
 
@@ -44,8 +30,7 @@ static void add_lump(wad_layout *self, const void *name, byte_span bytes)
     buffer_put(&self->directory, name, LUMP_NAME_SIZE);
 }
 
-/* With `required`, a lump that the map lacks is added empty, since engines find them by counting.
- */
+/* With `required`, a missing lump is added empty, since engines find them by counting. */
 static void add_map_lump(wad_layout *self, const map_job *job, map_lump kind, bool required)
 {
     const wad_map *map = job->source->map;
@@ -117,7 +102,7 @@ static void mark_stale_gl_lumps(const wad *old, const map_job *job, bool *stale)
 kerf_status wad_lay_out(const wad *old, const map_job *jobs, size_t job_count, wad_layout *self,
                         kerf_error *error)
 {
-    *self = (wad_layout){.host = old->host, .directory = {.host = old->host}};
+    *self = (wad_layout){.file = {.host = old->host}, .directory = {.host = old->host}};
     bool *stale = memory_zeroed(old->host, old->lump_count, sizeof *stale);
     self->slot_count = 2 * (old->lump_count + job_count * MAP_LUMP_KINDS);
     self->placed = memory_zeroed(old->host, self->slot_count, sizeof *self->placed);
@@ -125,7 +110,7 @@ kerf_status wad_lay_out(const wad *old, const map_job *jobs, size_t job_count, w
         memory_free(old->host, stale);
         return FAIL_NO_MEMORY(error);
     }
-    add_bytes(self, (byte_span){self->header, WAD_HEADER_SIZE});
+    pieces_add(&self->file, (byte_span){self->header, WAD_HEADER_SIZE});
     const map_job *job = jobs;
     for (const lump *entry = old->lumps; entry < old->lumps + old->lump_count;) {
         if (job < jobs + job_count && job->source->map->marker == entry) {
@@ -141,29 +126,22 @@ kerf_status wad_lay_out(const wad *old, const map_job *jobs, size_t job_count, w
     memory_free(old->host, stale);
     store_u32le(self->header, load_u32le((const uint8_t *)(old->is_iwad ? "IWAD" : "PWAD")));
     store_u32le(self->header + 4, (uint32_t)(self->directory.size / WAD_ENTRY_SIZE));
-    store_u32le(self->header + 8, (uint32_t)self->size);
-    add_bytes(self, buffer_span(&self->directory));
-    if (self->directory.failed)
+    store_u32le(self->header + 8, (uint32_t)self->file.size);
+    pieces_add(&self->file, buffer_span(&self->directory));
+    if (self->directory.failed || self->file.failed)
         return FAIL_NO_MEMORY(error);
-    if (self->size > MAX_WAD_BYTES)
-        return FAIL(error, KERF_ERROR_LIMIT, "the new WAD would pass the limit of %d bytes",
+    if (self->file.size > MAX_WAD_BYTES)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "the new WAD would have %zu bytes, more than the limit of %d", self->file.size,
                     MAX_WAD_BYTES);
     return KERF_OK;
 }
 
 void wad_layout_free(wad_layout *self)
 {
-    if (!self->host)
+    if (!self->file.host)
         return;
-    ARRAY_FREE(self->host, &self->pieces);
-    memory_free(self->host, self->placed);
+    memory_free(self->file.host, self->placed);
+    pieces_free(&self->file);
     buffer_free(&self->directory);
-}
-
-void wad_layout_copy(const wad_layout *self, uint8_t *destination)
-{
-    for (size_t i = 0; i < self->pieces.count; i++) {
-        const file_piece *piece = &self->pieces.items[i];
-        memcpy(destination + piece->offset, piece->bytes.data, piece->bytes.size);
-    }
 }

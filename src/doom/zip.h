@@ -3,6 +3,7 @@
 #define KERF_DOOM_ZIP_H
 
 #include "base/buffer.h"
+#include "doom/pieces.h"
 
 typedef struct zip_member {
     byte_span name;
@@ -34,8 +35,18 @@ bool zip_can_unpack(const zip_member *member);
 /* Fills the empty `out` with the member's first `size` bytes, checking them if they are all. */
 kerf_status zip_unpack(const zip_member *member, size_t size, buffer *out, kerf_error *error);
 
-/* Writes the archive again. Member i gets contents[i] unless its data is NULL; all others keep
- * their packed bytes. */
-kerf_status zip_rewrite(const zip *self, const byte_span *contents, buffer *out, kerf_error *error);
+/* An archive laid out again. */
+typedef struct zip_copy {
+    pieced_file file; /* Of the old file, and of these buffers. */
+    ARRAY(buffer) replaced;
+    buffer directory;
+} zip_copy;
+
+/* Member i gets contents[i] unless its data is NULL; all others keep their packed bytes. Free the
+ * copy even if this fails. */
+kerf_status zip_lay_out(const zip *old, const byte_span *contents, zip_copy *self,
+                        kerf_error *error);
+/* Accepts a zeroed one. */
+void zip_copy_free(zip_copy *self);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "base/bytes.h"
 
-#include <zlib.h>
-
 enum {
     LOCAL_MAGIC = 0x04034B50,
     ENTRY_MAGIC = 0x02014B50,
@@ -53,11 +51,6 @@ static inline byte_span local_zip64(const uint8_t *header)
 {
     return find_zip64(
         (byte_span){header + LOCAL_SIZE + load_u16le(header + 26), load_u16le(header + 28)});
-}
-
-static inline uint32_t checksum_of(byte_span bytes)
-{
-    return (uint32_t)crc32_z(0, bytes.data, bytes.size);
 }
 
 #endif

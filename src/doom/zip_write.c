@@ -1,4 +1,5 @@
 #include "doom/deflate.h"
+#include "doom/limits.h"
 #include "doom/zip.h"
 #include "doom/zip_layout.h"
 
@@ -25,7 +26,6 @@ static void describe(uint8_t *fields, byte_span *wide, const zip_member *member)
 /* The member keeps its name, method, date and extra fields, so that a rebuild gives equal bytes. */
 static void write_replaced(zip_member *member, byte_span content, buffer *out)
 {
-    size_t start = out->size;
     buffer_put(out, member->header.data, member->header.size);
     if (member->method == STORED)
         buffer_put(out, content.data, content.size);
@@ -36,9 +36,9 @@ static void write_replaced(zip_member *member, byte_span content, buffer *out)
     member->flags &= (uint16_t)~FLAG_DESCRIPTOR;
     member->checksum = checksum_of(content);
     member->size = content.size;
-    member->packed.size = out->size - start - member->header.size;
-    byte_span wide = local_zip64(out->data + start);
-    describe(out->data + start + LOCAL_FLAGS_AT, &wide, member);
+    member->packed.size = out->size - member->header.size;
+    byte_span wide = local_zip64(out->data);
+    describe(out->data + LOCAL_FLAGS_AT, &wide, member);
 }
 
 static void write_entry(const zip_member *member, size_t offset, buffer *directory)
@@ -85,26 +85,42 @@ static void write_end(const zip *self, size_t offset, size_t size, buffer *out)
     buffer_put(out, self->comment.data, self->comment.size);
 }
 
-kerf_status zip_rewrite(const zip *self, const byte_span *contents, buffer *out, kerf_error *error)
+kerf_status zip_lay_out(const zip *old, const byte_span *contents, zip_copy *self,
+                        kerf_error *error)
 {
-    buffer directory = {.host = self->host};
-    for (size_t i = 0; i < self->members.count; i++) {
-        zip_member member = self->members.items[i];
-        size_t offset = out->size;
-        if (contents[i].data)
-            write_replaced(&member, contents[i], out);
-        else
-            buffer_put(out, member.whole.data, member.whole.size);
-        write_entry(&member, offset, &directory);
+    *self = (zip_copy){.file = {.host = old->host}, .directory = {.host = old->host}};
+    for (size_t i = 0; i < old->members.count; i++) {
+        zip_member member = old->members.items[i];
+        if (contents[i].data) {
+            buffer fresh = {.host = old->host};
+            write_replaced(&member, contents[i], &fresh);
+            if (fresh.failed || !ARRAY_PUSH(old->host, &self->replaced, fresh)) {
+                buffer_free(&fresh);
+                return FAIL_NO_MEMORY(error);
+            }
+            member.whole = buffer_span(&fresh);
+        }
+        write_entry(&member, self->file.size, &self->directory);
+        pieces_add(&self->file, member.whole);
     }
-    size_t offset = out->size;
-    buffer_put(out, directory.data, directory.size);
-    write_end(self, offset, directory.size, out);
-    out->failed |= directory.failed;
-    buffer_free(&directory);
-    if (out->failed)
+    write_end(old, self->file.size, self->directory.size, &self->directory);
+    pieces_add(&self->file, buffer_span(&self->directory));
+    if (self->directory.failed || self->file.failed)
         return FAIL_NO_MEMORY(error);
-    if (offset >= UINT32_MAX)
-        return FAIL(error, KERF_ERROR_LIMIT, "the new archive would pass the limit of 4 GB");
+    if (self->file.size > MAX_WAD_BYTES)
+        return FAIL(error, KERF_ERROR_LIMIT,
+                    "the new archive would have %zu bytes, more than the limit of %d",
+                    self->file.size, MAX_WAD_BYTES);
     return KERF_OK;
+}
+
+void zip_copy_free(zip_copy *self)
+{
+    if (!self->file.host)
+        return;
+    for (size_t i = 0; i < self->replaced.count; i++)
+        buffer_free(&self->replaced.items[i]);
+    ARRAY_FREE(self->file.host, &self->replaced);
+    pieces_free(&self->file);
+    buffer_free(&self->directory);
 }

@@ -8,8 +8,8 @@
 
 #include <kerf/query.h>
 
-/* The work grows as the segs times their depth. */
-enum { MAX_ANATOMY_DEPTH = 1 << 15 };
+/* The work grows as the segs times their depth. Real maps are about a hundred levels deep. */
+enum { MAX_ANATOMY_DEPTH = 1 << 12 };
 
 /* A node or a subsector. All that is below it comes next, up to `end`. */
 typedef struct anatomy_item {
