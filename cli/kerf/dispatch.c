@@ -1,4 +1,5 @@
 /* Which command a command line asks for. */
+#include "base/file.h"
 #include "commands.h"
 #include "common/arguments.h"
 #include "sibling.h"
@@ -57,5 +58,8 @@ int run_kerf(int count, char **words)
         named++;
     if (!named->name && is_zdbsp_line(line.rest))
         return run_as_zdbsp(line.rest);
+    if (!named->name && strchr(*line.rest, '.') && file_exists(*line.rest))
+        usage_error(&line, "no command was given; to build that file's nodes, run: kerf nodes %s",
+                    *line.rest);
     return subcommand_run(&line, commands);
 }

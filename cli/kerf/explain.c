@@ -17,7 +17,7 @@ static const char HELP[] =
     "  --picks FILE        build the tree with the partitions that FILE picks\n"
     "  --rebuild           show the tree that kerf builds, not the one that the map has\n"
     "  --node NODE         only this subtree: a number such as 41, or a path such as LRR\n"
-    "  --depth N           only N levels (default: all, or 4 of a large tree)\n"
+    "  --depth N           only N levels of text or SVG (default: all, or 4 of a large tree)\n"
     "  --spacing N         map units between the spots of a page's heat map of the engine's\n"
     "                      limits (default: 32, or more on a large map)\n"
     "  --no-limits         leave out that heat map, which is the slow part of a page\n"
@@ -72,6 +72,8 @@ static int explain(console *terminal, const char *input, const char *output,
                    kerf_explain_options *options)
 {
     console_cancel_on_interrupt();
+    if (output)
+        console_will_write(terminal, output);
     kerf_error error;
     kerf_bytes result = {0};
     buffer printed = {.host = &terminal->host};

@@ -150,6 +150,27 @@ static void read_option(nodes_command *command, const arguments *line, int id)
     }
 }
 
+static bool builds(const kerf_nodes_options *options, kerf_nodes_part part)
+{
+    return !options->only || options->only & part;
+}
+
+/* A script may pass the same options with each --only, so this is no error. */
+static void tell_of_idle_options(const nodes_command *command)
+{
+    const kerf_nodes_options *options = &command->options;
+    const char *idle =
+        (options->format || options->gl_format) && !builds(options, KERF_PART_NODES) ? "--format"
+        : options->reject && options->reject != KERF_REJECT_KEEP &&
+                !builds(options, KERF_PART_REJECT)
+            ? "--reject"
+        : options->vanilla_tricks && !builds(options, KERF_PART_BLOCKMAP) ? "--vanilla-tricks"
+                                                                          : NULL;
+    if (idle)
+        host_report(&command->terminal.host, KERF_NOTICE,
+                    "%s has no effect, as --only leaves that part as it is", idle);
+}
+
 int run_nodes(char **words)
 {
     arguments line = {.command = "kerf nodes", .help = HELP, .options = OPTIONS, .rest = words};
@@ -166,14 +187,15 @@ int run_nodes(char **words)
     arguments_require(&line, command.input, "input file");
     if (search_tuned && effort_given && options->effort != KERF_EFFORT_BEST)
         usage_error(&line, "--favour and --budget steer --effort best alone");
-    if (options->picks.name && options->only && !(options->only & KERF_PART_NODES))
+    if (options->picks.name && !builds(options, KERF_PART_NODES))
         usage_error(&line, "--picks steers the nodes, which this --only leaves as they are");
     if (search_tuned)
         options->effort = KERF_EFFORT_BEST;
     if ((options->only & KERF_PART_REJECT || options->rmb.name) && !reject_given)
         options->reject = KERF_REJECT_REAL;
-    if (options->rmb.name && (options->reject > KERF_REJECT_REAL ||
-                              (options->only && !(options->only & KERF_PART_REJECT))))
+    if (options->rmb.name &&
+        (options->reject > KERF_REJECT_REAL || !builds(options, KERF_PART_REJECT)))
         usage_error(&line, "--rmb shapes a real REJECT, which these options do not build");
+    tell_of_idle_options(&command);
     return nodes_command_run(&command);
 }

@@ -2,7 +2,7 @@
 #include "nodes_command.h"
 
 #include "base/json.h"
-#include "base/text.h"
+#include "name_column.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -43,6 +43,7 @@ static void put_json(const nodes_command *command, const kerf_nodes *built, buff
         json_open_object(out, NULL);
         json_text(out, "name", built->maps[i]->name);
         json_text(out, "format", built->maps[i]->format);
+        json_bool(out, "stepped_up", built->maps[i]->stepped_up);
         put_json_figures(built->maps[i], out);
         json_close_object(out);
     }
@@ -59,12 +60,15 @@ static void put_json(const nodes_command *command, const kerf_nodes *built, buff
     json_close_document(out);
 }
 
-static void put_row(const kerf_built_map *map, size_t name_width, bool times, buffer *out)
+static void put_row(const kerf_built_map *map, size_t width, bool times, buffer *out)
 {
-    text_put_printable(out, map->name);
-    buffer_fill(out, ' ', name_width - strlen(map->name));
-    buffer_printf(out, " %-7s %7" PRIu32 " %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %5" PRIu32,
-                  map->format, map->lines, map->segs, map->splits, map->subsectors, map->depth);
+    put_name_cell(out, map->name, width);
+    buffer_printf(out, " %-7s %7" PRIu32, map->format, map->lines);
+    if (map->subsectors)
+        buffer_printf(out, " %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %5" PRIu32, map->segs,
+                      map->splits, map->subsectors, map->depth);
+    else /* The nodes were kept, and so not read. */
+        buffer_printf(out, " %7s %7s %10s %5s", "-", "-", "-", "-");
     if (times)
         buffer_printf(out, " %7.1f ms", 1000 * map->seconds);
     buffer_u8(out, '\n');
@@ -72,11 +76,12 @@ static void put_row(const kerf_built_map *map, size_t name_width, bool times, bu
 
 static void put_table(const kerf_nodes *built, bool times, buffer *out)
 {
-    size_t width = 8;
+    size_t width = LEAST_NAME_WIDTH;
     for (size_t i = 0; i < built->map_count; i++)
-        width = MAX(width, strlen(built->maps[i]->name));
-    buffer_printf(out, "%-*s format    lines    segs  splits subsectors depth%s\n", (int)width,
-                  "map", times ? "       time" : "");
+        width = MAX(width, name_width(built->maps[i]->name));
+    put_name_cell(out, "map", width);
+    buffer_printf(out, " format    lines    segs  splits subsectors depth%s\n",
+                  times ? "       time" : "");
     for (size_t i = 0; i < built->map_count; i++)
         put_row(built->maps[i], width, times, out);
     kerf_built_map total = total_of(built);

@@ -12,11 +12,21 @@ typedef struct records {
     size_t count, size;
 } records;
 
+/* For an error in LINEDEFS, whose entries have another size in Hexen's format. */
+static const char *hexen_hint(const level *self)
+{
+    bool might_be = map_bytes(self->map, LUMP_LINEDEFS).size % HEXEN_LINEDEF_SIZE == 0;
+    return might_be && !self->hexen_specials
+               ? "; a map in Hexen's format needs a BEHAVIOR lump straight after its others"
+               : "";
+}
+
 static kerf_status find_records(const level *self, map_lump kind, size_t size, records *found,
                                 kerf_error *error)
 {
     if (!self->map->lumps[kind])
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "it has no %s lump", map_lump_name(kind));
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "there is no %s lump among those that follow its marker", map_lump_name(kind));
     byte_span bytes = map_bytes(self->map, kind);
     *found = (records){bytes.data, bytes.size / size, size};
     size_t limit = kind == LUMP_SIDEDEFS ? MAX_MAP_SIDES : MAX_MAP_ITEMS;
@@ -27,10 +37,7 @@ static kerf_status find_records(const level *self, map_lump kind, size_t size, r
     if (kind == LUMP_LINEDEFS && bytes.size % size)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
-                    map_lump_name(kind), found->count, bytes.size, size,
-                    !self->hexen_specials && bytes.size % HEXEN_LINEDEF_SIZE == 0
-                        ? "; a map in Hexen's format needs a BEHAVIOR lump"
-                        : "");
+                    map_lump_name(kind), found->count, bytes.size, size, hexen_hint(self));
     return KERF_OK;
 }
 
@@ -62,8 +69,8 @@ static kerf_status read_lines(level *self, records lines, records vertices, kerf
         uint32_t highest = MAX(line->vertex[0], line->vertex[1]);
         if (highest >= vertices.count)
             return FAIL(error, KERF_ERROR_BAD_INPUT,
-                        "LINEDEFS entry %zu names vertex %" PRIu32 ", but VERTEXES has only %zu", i,
-                        highest, vertices.count);
+                        "LINEDEFS entry %zu names vertex %" PRIu32 ", but VERTEXES has only %zu%s",
+                        i, highest, vertices.count, hexen_hint(self));
         used = MAX(used, highest + 1);
     }
     self->lines.count = lines.count;

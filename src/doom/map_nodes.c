@@ -46,7 +46,7 @@ static bool is_extended(kerf_gl_format format)
 
 static kerf_status cannot_hold(map_job *job, const char *format, excess found, const char *advice)
 {
-    return FAIL(&job->error, KERF_ERROR_LIMIT, "it has %s that %s nodes hold. Use %s.", found.text,
+    return FAIL(&job->error, KERF_ERROR_LIMIT, "it has %s that %s nodes hold; use %s", found.text,
                 format, advice);
 }
 
@@ -65,7 +65,7 @@ static kerf_status choose_udmf_formats(map_job *job, formats *chosen)
     bool ordinary = chosen->ordinary != KERF_NODES_AUTO && chosen->ordinary != KERF_NODES_NONE;
     if (ordinary || (chosen->gl && !is_extended(chosen->gl)))
         return FAIL(&job->error, KERF_ERROR_LIMIT,
-                    "%s nodes cannot hold a UDMF map. Use xgl or zgl.",
+                    "%s nodes cannot hold a UDMF map; use xgl or zgl",
                     ordinary ? NODE_FORMAT_NAMES[chosen->ordinary] : GL_FORMAT_NAMES[chosen->gl]);
     *chosen = (formats){KERF_NODES_NONE, chosen->gl ? chosen->gl : KERF_GL_XGL};
     return KERF_OK;

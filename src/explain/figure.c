@@ -37,7 +37,7 @@ kerf_status anatomy_find(const anatomy *self, const char *name, uint32_t *item, 
     const char *digits = name + leaf;
     if (!*digits || digits[strspn(digits, "0123456789")])
         return FAIL(error, KERF_ERROR_ARGUMENT,
-                    "'%.64s' names no node. Give root, a number such as 41, or a path such as LRR.",
+                    "'%.64s' names no node; give root, a number such as 41, or a path such as LRR",
                     name);
     unsigned long long number = strtoull(digits, NULL, 10);
     for (; *item < self->items.count; ++*item) {

@@ -111,9 +111,10 @@ static void report_spot(const reject_check *self, uint32_t sector, blind_spot sp
     kerf_finding finding = finding_at(KERF_FINDING_BLIND, spot.eye);
     finding.sector = sector;
     verdict weight = wrecked ? FAULT : WARNING;
-    const char *ending = wrecked                       ? ", here and in most of the map"
-                         : spot.standing == DELIBERATE ? ", which looks deliberate"
-                                                       : ". Unless that is meant, build it again";
+    const char *ending = wrecked ? ", here and in most of the map"
+                         : spot.standing == DELIBERATE
+                             ? ", which looks deliberate"
+                             : ". Unless that is meant, run kerf nodes --only reject";
     if (spot.target == sector)
         findings_add(self->found, weight, finding,
                      "REJECT hides sector %" PRIu32 ", at " PLACE

@@ -23,7 +23,7 @@ test('it prints a table, or with --json only JSON', () => {
   assert.equal(stderr, '');
   const { seconds, ...figures } = kerfJson('nodes', input, '-o', newPath()).maps[0];
   const expected = { lines: 12, segs: 12, splits: 0, subsectors: 3, nodes: 2, depth: 2 };
-  assert.deepEqual(figures, { name: 'MAP01', format: 'vanilla', ...expected });
+  assert.deepEqual(figures, { name: 'MAP01', format: 'vanilla', stepped_up: false, ...expected });
   assert.ok(seconds > 0);
 });
 

@@ -286,7 +286,7 @@ static void bad_lumps_are_named_with_their_map_and_entry(void **state)
         {LUMP_VERTEXES, 40, "MAP01: LINEDEFS entry 9 names vertex 10, but VERTEXES has only 10"},
         {LUMP_LINEDEFS, 30, "MAP01: LINEDEFS entry 2 is cut short"},
         {LUMP_LINEDEFS, 0, "MAP01: LINEDEFS holds no linedef"},
-        {LUMP_SECTORS, -1, "MAP01: it has no SECTORS lump"},
+        {LUMP_SECTORS, -1, "MAP01: there is no SECTORS lump among"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         byte_span part = {built_lump_bytes(&self->built, cases[i].kind).data,
