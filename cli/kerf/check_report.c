@@ -72,14 +72,14 @@ static void put_json_trees(buffer *out, const kerf_checked_map *map)
     json_close_array(out);
 }
 
-static void put_json_survey(buffer *out, const kerf_render_survey *survey)
+static void put_json_survey(buffer *out, const kerf_limits_survey *survey)
 {
     json_new_line(out);
     json_open_object(out, "limits");
     json_unsigned(out, "spots", survey->spot_count);
     json_number(out, "spacing", survey->spacing);
-    for (int table = 0; table < KERF_RENDER_TABLES && survey->spot_count; table++) {
-        const kerf_render_spot *worst = &survey->spots[survey->worst[table]];
+    for (int table = 0; table < KERF_LIMITS_TABLES && survey->spot_count; table++) {
+        const kerf_limits_spot *worst = &survey->spots[survey->worst[table]];
         json_new_line(out);
         json_open_object(out, table_name(table));
         json_unsigned(out, "worst", worst->most[table]);
@@ -144,7 +144,7 @@ static void put_table(buffer *out, const kerf_check_report *report, bool limits)
     put_name_cell(out, "map", width);
     buffer_printf(out, " %-8s %7s %7s %10s %6s %8s", "format", "segs", "splits", "subsectors",
                   "faults", "warnings");
-    for (int table = 0; limits && table < KERF_RENDER_TABLES; table++)
+    for (int table = 0; limits && table < KERF_LIMITS_TABLES; table++)
         buffer_printf(out, " %9s", table_name(table));
     buffer_text(out, "\n");
     for (size_t i = 0; i < report->map_count; i++) {
@@ -154,8 +154,8 @@ static void put_table(buffer *out, const kerf_check_report *report, bool limits)
         buffer_printf(out, " %-8s %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %6zu %8zu", map->format,
                       tree.segs, tree.splits, tree.subsectors, map->fault_count,
                       map->warning_count);
-        const kerf_render_survey *survey = map->survey;
-        for (int table = 0; survey && survey->spot_count && table < KERF_RENDER_TABLES; table++)
+        const kerf_limits_survey *survey = map->survey;
+        for (int table = 0; survey && survey->spot_count && table < KERF_LIMITS_TABLES; table++)
             buffer_printf(out, " %9" PRIu32, survey->spots[survey->worst[table]].most[table]);
         buffer_text(out, "\n");
     }

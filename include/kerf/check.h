@@ -37,30 +37,30 @@ typedef struct kerf_finding {
 } kerf_finding;
 
 /** The original renderer's fixed tables. */
-typedef enum kerf_render_table {
+typedef enum kerf_limits_table {
     KERF_VISPLANES,     /**< Patches of floor and ceiling. */
     KERF_DRAWSEGS,      /**< Pieces of wall. */
     KERF_OPENINGS,      /**< Columns that sprites are clipped by. */
     KERF_SOLIDSEGS,     /**< Runs of solid wall across the screen. */
-    KERF_RENDER_TABLES, /**< Their number, which never changes. */
-} kerf_render_table;
+    KERF_LIMITS_TABLES, /**< Their number, which never changes. */
+} kerf_limits_table;
 
 /** The most that views from one place put in each table. This struct never grows. */
-typedef struct kerf_render_spot {
+typedef struct kerf_limits_spot {
     kerf_point place;                     /**< In map units. */
     uint32_t sector;                      /**< The one that it stands in. */
-    uint32_t most[KERF_RENDER_TABLES];    /**< By kerf_render_table. */
-    uint16_t degrees[KERF_RENDER_TABLES]; /**< The way to face for it: 0 is east, 90 north. */
-} kerf_render_spot;
+    uint32_t most[KERF_LIMITS_TABLES];    /**< By kerf_limits_table. */
+    uint16_t degrees[KERF_LIMITS_TABLES]; /**< The way to face for it: 0 is east, 90 north. */
+} kerf_limits_spot;
 
 /** A heat map of the places that a player can reach. May gain fields. */
-typedef struct kerf_render_survey {
-    const kerf_render_spot *spots;
+typedef struct kerf_limits_survey {
+    const kerf_limits_spot *spots;
     size_t spot_count;
     double spacing; /**< At most one spot lies in each square of this size, counted from (0, 0). */
-    uint32_t limit[KERF_RENDER_TABLES]; /**< The most that each table holds. */
-    size_t worst[KERF_RENDER_TABLES];   /**< The spot that fills it most, if there is a spot. */
-} kerf_render_survey;
+    uint32_t limit[KERF_LIMITS_TABLES]; /**< The most that each table holds. */
+    size_t worst[KERF_LIMITS_TABLES];   /**< The spot that fills it most, if there is a spot. */
+} kerf_limits_survey;
 
 /** One of a map's sets of nodes. This struct never grows. */
 typedef struct kerf_checked_tree {
@@ -81,7 +81,7 @@ typedef struct kerf_checked_map {
     const kerf_finding *faults, *warnings;
     size_t fault_count, warning_count;
     size_t omitted;                   /**< Findings past the first 10,000 of their kind. */
-    const kerf_render_survey *survey; /**< NULL unless asked for, and the first tree is whole. */
+    const kerf_limits_survey *survey; /**< NULL unless asked for, and the first tree is whole. */
 } kerf_checked_map;
 
 /** What was found in a file. Read-only; it keeps no pointer into the file. May gain fields. */

@@ -57,13 +57,13 @@ static void put_request(buffer *out, const bsp_request *request, const map_picks
                   index_cell(picks->picks[i].child[KERF_LEFT]));
 }
 
-static void put_survey(buffer *out, const kerf_render_survey *survey)
+static void put_survey(buffer *out, const kerf_limits_survey *survey)
 {
     table rows = table_start(out, "spots", 4, survey->spot_count,
                              "x y visplanes drawsegs openings solidsegs visplanesFacing "
                              "drawsegsFacing openingsFacing solidsegsFacing");
     for (size_t i = 0; i < survey->spot_count; i++) {
-        const kerf_render_spot *spot = &survey->spots[i];
+        const kerf_limits_spot *spot = &survey->spots[i];
         TABLE_ROW(rows, spot->place.x, spot->place.y, spot->most[KERF_VISPLANES],
                   spot->most[KERF_DRAWSEGS], spot->most[KERF_OPENINGS], spot->most[KERF_SOLIDSEGS],
                   spot->degrees[KERF_VISPLANES], spot->degrees[KERF_DRAWSEGS],
@@ -77,11 +77,11 @@ static void put_survey(buffer *out, const kerf_render_survey *survey)
 
 static void put_tables(buffer *out, const page_contents *contents)
 {
-    const kerf_render_survey *survey = contents->checked->survey;
+    const kerf_limits_survey *survey = contents->checked->survey;
     buffer tables = {.host = out->host};
     tables_put_anatomy(&tables, contents->tree);
     put_request(&tables, &contents->map->plan.request, contents->picks);
-    put_survey(&tables, survey ? survey : &(kerf_render_survey){0});
+    put_survey(&tables, survey ? survey : &(kerf_limits_survey){0});
     put_packed(out, "tables", buffer_span(&tables));
     out->failed |= tables.failed;
     buffer_free(&tables);

@@ -11,7 +11,7 @@ typedef struct map_result {
     char name[sizeof((source_map){0}).label];
     findings found;
     kerf_checked_tree trees[MAX_STORED_TREES];
-    kerf_render_survey survey;
+    kerf_limits_survey survey;
     kerf_error error;
 } map_result;
 
@@ -225,7 +225,7 @@ void kerf_check_free(kerf_check_report *report)
     kerf_host host = owned->host;
     for (size_t i = 0; i < report->map_count; i++) {
         findings_free(&owned->results[i].found);
-        memory_free(&host, (kerf_render_spot *)owned->results[i].survey.spots);
+        memory_free(&host, (kerf_limits_spot *)owned->results[i].survey.spots);
     }
     memory_free(&host, (void *)owned->maps);
     memory_free(&host, owned->results);

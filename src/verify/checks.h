@@ -55,6 +55,6 @@ void check_sizes(const line_grid *grid, const kerf_bsp *tree, findings *found);
 
 /* Fills `result`, whose spots the caller frees, and warns of each overflow. */
 kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing, survey_crew crew,
-                        kerf_render_survey *result, findings *found, kerf_error *error);
+                        kerf_limits_survey *result, findings *found, kerf_error *error);
 
 #endif

@@ -74,13 +74,13 @@ static void report_overflows(const view_check *self, int table, const survey_spo
     }
 }
 
-static void publish(const view_check *self, kerf_render_survey *result, findings *found)
+static void publish(const view_check *self, kerf_limits_survey *result, findings *found)
 {
     const survey *seen = &self->seen;
     size_t count = seen->spots.count;
-    kerf_render_spot *spots = findings_scratch(found, count, sizeof *spots);
+    kerf_limits_spot *spots = findings_scratch(found, count, sizeof *spots);
     const survey_spot **over = findings_scratch(found, count, sizeof(const survey_spot *));
-    *result = (kerf_render_survey){.spots = spots, .spot_count = count, .spacing = seen->spacing};
+    *result = (kerf_limits_survey){.spots = spots, .spot_count = count, .spacing = seen->spacing};
     for (int table = 0; spots && over && table < RENDER_TABLES; table++) {
         result->limit[table] = render_limit(table);
         result->worst[table] = survey_worst(seen, table);
@@ -111,7 +111,7 @@ static kerf_status look(view_check *self, const level *map, const kerf_bsp *tree
 }
 
 kerf_status check_views(const level *map, const kerf_bsp *tree, uint32_t spacing, survey_crew crew,
-                        kerf_render_survey *result, findings *found, kerf_error *error)
+                        kerf_limits_survey *result, findings *found, kerf_error *error)
 {
     view_check check = {
         .seen = {.host = map->host, .spacing = spacing ? spacing : DEFAULT_SPACING}};
