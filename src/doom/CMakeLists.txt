@@ -44,6 +44,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     tree_read_links.c
     tree_read_lumps.c
     tree_reduce.c
+    tree_store.c
     tree_write.c
     tree_write_nodes.c
     tree_vary.c

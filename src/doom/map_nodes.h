@@ -1,4 +1,4 @@
-/* Building a map's tree, and storing it in the formats that were asked for. */
+/* Building a map's tree, with its picks and polyobjects, and storing it. */
 #ifndef KERF_DOOM_MAP_NODES_H
 #define KERF_DOOM_MAP_NODES_H
 
