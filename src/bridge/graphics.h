@@ -2,7 +2,7 @@
 #ifndef KERF_BRIDGE_GRAPHICS_H
 #define KERF_BRIDGE_GRAPHICS_H
 
-#include "doom/source.h"
+#include "doom/files/source.h"
 #include "gltf/model.h"
 
 typedef struct graphics {

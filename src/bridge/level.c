@@ -1,7 +1,7 @@
 /* A Doom map as a model, and so as a scene. */
 #include "base/text.h"
 #include "bridge/shell.h"
-#include "doom/level_plan.h"
+#include "doom/level/level_plan.h"
 #include "gltf/convert.h"
 
 #include <kerf/bridge.h>

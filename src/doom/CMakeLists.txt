@@ -1,59 +1,74 @@
 kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
-    block_grid.c
-    block_merge.c
-    blockmap.c
-    deflate.c
-    effects.c
+    # The public calls: a job for each map, which uses the folders below.
     job_messages.c
-    favour_visplanes.c
-    level.c
-    level_binary.c
-    level_plan.c
-    level_udmf.c
-    looks.c
-    rmb_apply.c
-    rmb_read.c
-    sight.c
-    sight_outline.c
-    sight_table.c
-    sight_tree.c
-    sight_view.c
-    sight_zones.c
     map_job.c
     map_load.c
     map_nodes.c
     nodes.c
-    picks_match.c
-    picks_read.c
-    pieces.c
-    polyobjects.c
-    reject.c
-    review_level.c
-    review_tree.c
-    render_angles.c
-    render_map.c
-    render_spots.c
-    render_survey.c
-    render_walk.c
-    render_wall.c
-    source.c
-    text_file.c
-    tree_figures.c
-    tree_read.c
-    tree_read_extended.c
-    tree_read_links.c
-    tree_read_lumps.c
-    tree_reduce.c
-    tree_store.c
-    tree_write.c
-    tree_write_nodes.c
-    tree_vary.c
-    udmf.c
-    udmf_numbers.c
-    wad.c
-    wad_write.c
-    zip_read.c
-    zip_write.c
+
+    # WADs, zip archives and the syntax of UDMF.
+    files/deflate.c
+    files/pieces.c
+    files/source.c
+    files/text_file.c
+    files/udmf.c
+    files/udmf_numbers.c
+    files/wad.c
+    files/wad_write.c
+    files/zip_read.c
+    files/zip_write.c
+
+    # One map's geometry in any format, what it asks of a builder, and warnings about it.
+    level/effects.c
+    level/level.c
+    level/level_binary.c
+    level/level_plan.c
+    level/level_udmf.c
+    level/looks.c
+    level/polyobjects.c
+    level/review_level.c
+    level/review_tree.c
+
+    # The node formats, in and out.
+    tree/tree_figures.c
+    tree/tree_read.c
+    tree/tree_read_extended.c
+    tree/tree_read_links.c
+    tree/tree_read_lumps.c
+    tree/tree_reduce.c
+    tree/tree_store.c
+    tree/tree_write.c
+    tree/tree_write_nodes.c
+
+    # Partitions chosen by hand.
+    picks/picks_match.c
+    picks/picks_read.c
+
+    # BLOCKMAP.
+    blockmap/block_grid.c
+    blockmap/block_merge.c
+    blockmap/blockmap.c
+
+    # REJECT: tracing sight, and RMB's options.
+    reject/reject.c
+    reject/rmb_apply.c
+    reject/rmb_read.c
+    reject/sight.c
+    reject/sight_outline.c
+    reject/sight_table.c
+    reject/sight_tree.c
+    reject/sight_view.c
+    reject/sight_zones.c
+
+    # A model of the original renderer's tables, and the search that spares its visplanes.
+    render/favour_visplanes.c
+    render/render_angles.c
+    render/render_map.c
+    render/render_spots.c
+    render/render_survey.c
+    render/render_walk.c
+    render/render_wall.c
+    render/tree_vary.c
 )
 
 target_compile_options(kerf_doom PRIVATE ${KERF_FASTEST})

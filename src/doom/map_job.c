@@ -1,11 +1,11 @@
 #include "doom/map_job.h"
 
-#include "doom/blockmap.h"
-#include "doom/effects.h"
+#include "doom/blockmap/blockmap.h"
+#include "doom/level/effects.h"
+#include "doom/level/review.h"
 #include "doom/map_nodes.h"
-#include "doom/reject.h"
-#include "doom/review.h"
-#include "doom/tree_read.h"
+#include "doom/reject/reject.h"
+#include "doom/tree/tree_read.h"
 
 static void *lend_memory(void *user, void *block, size_t size)
 {

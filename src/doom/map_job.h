@@ -4,9 +4,9 @@
 
 #include "base/buffer.h"
 #include "base/tasks.h"
-#include "doom/level.h"
-#include "doom/picks.h"
-#include "doom/source.h"
+#include "doom/files/source.h"
+#include "doom/level/level.h"
+#include "doom/picks/picks.h"
 
 #include <kerf/nodes.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "doom/map_load.h"
 
-#include "doom/effects.h"
-#include "doom/tree_read.h"
+#include "doom/level/effects.h"
+#include "doom/tree/tree_read.h"
 
 #include <stdio.h>
 

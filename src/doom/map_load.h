@@ -2,8 +2,8 @@
 #ifndef KERF_DOOM_MAP_LOAD_H
 #define KERF_DOOM_MAP_LOAD_H
 
-#include "doom/level_plan.h"
-#include "doom/source.h"
+#include "doom/files/source.h"
+#include "doom/level/level_plan.h"
 
 #include <kerf/map.h>
 

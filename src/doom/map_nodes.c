@@ -1,9 +1,9 @@
 #include "doom/map_nodes.h"
 
-#include "doom/favour_visplanes.h"
-#include "doom/level_plan.h"
-#include "doom/review.h"
-#include "doom/tree_store.h"
+#include "doom/level/level_plan.h"
+#include "doom/level/review.h"
+#include "doom/render/favour_visplanes.h"
+#include "doom/tree/tree_store.h"
 
 /* Builds, then searches on under the same picks. */
 static kerf_status build_for_visplanes(map_job *job, const level *map, bsp_request request,

@@ -1,10 +1,10 @@
 /* kerf_nodes_build(): a job for each map, then the file around them. */
 #include <kerf/nodes.h>
 
+#include "doom/files/wad_write.h"
 #include "doom/job_messages.h"
 #include "doom/limits.h"
-#include "doom/reject.h"
-#include "doom/wad_write.h"
+#include "doom/reject/reject.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include <kerf/explain.h>
 
 #include "base/text.h"
-#include "doom/tree_read.h"
+#include "doom/tree/tree_read.h"
 #include "explain/figure.h"
 #include "explain/page.h"
 

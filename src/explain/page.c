@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "doom/deflate.h"
+#include "doom/files/deflate.h"
 #include "explain/tables.h"
 
 enum { PLAYER_START = 1 };

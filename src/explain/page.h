@@ -3,7 +3,7 @@
 #define KERF_EXPLAIN_PAGE_H
 
 #include "doom/map_load.h"
-#include "doom/picks.h"
+#include "doom/picks/picks.h"
 #include "explain/anatomy.h"
 
 #include <kerf/check.h>

@@ -1,5 +1,5 @@
-#include "doom/effects.h"
-#include "doom/source.h"
+#include "doom/files/source.h"
+#include "doom/level/effects.h"
 #include "verify/checks.h"
 
 /* Whole-unit vertices move by up to 0.71, and both ends of a seg may. */

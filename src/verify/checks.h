@@ -2,8 +2,8 @@
 #ifndef KERF_VERIFY_CHECKS_H
 #define KERF_VERIFY_CHECKS_H
 
-#include "doom/render_survey.h"
-#include "doom/tree_read.h"
+#include "doom/render/render_survey.h"
+#include "doom/tree/tree_read.h"
 #include "verify/findings.h"
 #include "verify/line_grid.h"
 

@@ -3,7 +3,7 @@
 #ifndef KERF_VERIFY_PLANE_H
 #define KERF_VERIFY_PLANE_H
 
-#include "doom/level.h"
+#include "doom/level/level.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "bsp/point.h"
 #include "bsp/tree.h"
-#include "doom/tree_read.h"
+#include "doom/tree/tree_read.h"
 
 typedef struct fixed_point {
     int64_t x, y;

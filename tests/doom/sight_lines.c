@@ -2,7 +2,7 @@
 #include "engine_sight.h"
 
 #include "base/file.h"
-#include "doom/sight_table.h"
+#include "doom/reject/sight_table.h"
 
 /* A random map, with a sector for each loop of sides instead of one for several. */
 static void draw_rooms(sketch *map, uint64_t seed, int slant_odds)

@@ -2,7 +2,7 @@
  *
  * Each lump follows LUMP_MARK and its name of eight bytes, so that one can grow without a directory
  * to mend. One that starts with 'z', as in "zNOD", is compressed here and starts with 'Z'. */
-#include "doom/deflate.h"
+#include "doom/files/deflate.h"
 #include "fuzz/maps.h"
 #include "fuzz/trees.h"
 

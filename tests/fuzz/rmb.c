@@ -1,5 +1,5 @@
 /* The text of an RMB option file, for a WAD of two small maps. */
-#include "doom/wad.h"
+#include "doom/files/wad.h"
 #include "fuzz/maps.h"
 
 /* Past 32, so that a row of the table takes two words. */

@@ -1,7 +1,7 @@
 /* Every public entry, in every format and mode, runs out of memory at each allocation in turn and
  * is cancelled at each report of progress. It must say so and leak nothing; if it succeeds all the
  * same, its result and messages must be the usual ones. */
-#include "doom/deflate.h"
+#include "doom/files/deflate.h"
 #include "doom/rebuilt.h"
 
 #include <kerf/check.h>

@@ -2,7 +2,7 @@
 
 #include "bsp/point.h"
 #include "bsp/tree.h"
-#include "doom/tree_read.h"
+#include "doom/tree/tree_read.h"
 
 #include <kerf/check.h>
 #include <stdio.h>

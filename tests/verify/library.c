@@ -1,6 +1,6 @@
 /* kerf_check() and the reader of stored trees, on memory. */
-#include "doom/source.h"
-#include "doom/tree_read.h"
+#include "doom/files/source.h"
+#include "doom/tree/tree_read.h"
 #include "support/sketch.h"
 #include "support/testing.h"
 

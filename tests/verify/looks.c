@@ -1,5 +1,5 @@
 /* Textures, heights and light, in each format of map. */
-#include "doom/looks.h"
+#include "doom/level/looks.h"
 
 #include "support/sketch.h"
 #include "support/testing.h"

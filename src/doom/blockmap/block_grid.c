@@ -1,0 +1,236 @@
+#include "doom/blockmap/block_grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How many origins along each axis the search tries. */
+enum { TRIED_ALONE = 40, TRIED_TOGETHER = 6 };
+
+#define ARRAY_RESIZE(host, array, size)                                                            \
+    ((array)->count = 0, ARRAY_RESERVE(host, array, size) && ((array)->count = (size), true))
+
+static block_entry *put_run(block_entry *entry, uint32_t from, uint32_t to, uint16_t number)
+{
+    for (uint32_t block = MIN(from, to); block <= MAX(from, to); block++)
+        *entry++ = (block_entry){(uint16_t)block, number};
+    return entry;
+}
+
+/* Goes north row by row, in whole numbers, so that a line which barely enters a block is found. */
+static block_entry *put_line(const block_grid *self, const block_line *line, block_entry *entry)
+{
+    int32_t x = line->from[0] - self->origin[0], y = line->from[1] - self->origin[1];
+    int32_t dx = line->to[0] - line->from[0], dy = line->to[1] - line->from[1];
+    uint32_t column = (uint32_t)x >> BLOCK_BITS, last_column = (uint32_t)(x + dx) >> BLOCK_BITS;
+    uint32_t row = (uint32_t)y >> BLOCK_BITS, last_row = (uint32_t)(y + dy) >> BLOCK_BITS;
+    for (; row < last_row; row++) {
+        uint32_t next_column = column, end_column = column;
+        if (column != last_column) {
+            int64_t rise = (int64_t)(row + 1) * BLOCK_SIZE - y, width = (int64_t)dy * BLOCK_SIZE;
+            int64_t crossing = (int64_t)x * dy + dx * rise;
+            next_column = (uint32_t)(crossing / width);
+            /* A corner belongs to the block north-east of it. */
+            end_column = next_column - (dx > 0 && crossing % width == 0);
+        }
+        uint32_t start = row * self->columns;
+        entry = put_run(entry, start + column, start + end_column, line->number);
+        column = next_column;
+    }
+    uint32_t start = row * self->columns;
+    return put_run(entry, start + column, start + last_column, line->number);
+}
+
+/* Sorts the entries by block into `numbers`, and leaves in `list_of` where each block's end. */
+static void group_by_block(block_grid *self)
+{
+    uint32_t *ends = self->list_of.items, total = 0;
+    memset(ends, 0, self->list_of.count * sizeof *ends);
+    for (size_t i = 0; i < self->entries.count; i++)
+        ends[self->entries.items[i].block]++;
+    for (size_t block = 0; block < self->list_of.count; block++) {
+        uint32_t count = ends[block];
+        ends[block] = total;
+        total += count;
+    }
+    for (size_t i = 0; i < self->entries.count; i++)
+        self->numbers.items[ends[self->entries.items[i].block]++] = self->entries.items[i].number;
+}
+
+static uint32_t find_or_add_list(block_grid *self, uint32_t first, uint32_t count)
+{
+    const uint16_t *numbers = self->numbers.items + first;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = (hash + numbers[i] + 1) * 0x9E3779B97F4A7C15u;
+    for (size_t at = hash >> 40;; at++) {
+        uint32_t *slot = &self->slots.items[at & (self->slots.count - 1)];
+        if (*slot == EMPTY_LIST) {
+            self->lists.items[self->lists.count] = (block_list){first, count, 0};
+            return *slot = (uint32_t)self->lists.count++;
+        }
+        const block_list *list = &self->lists.items[*slot];
+        if (list->count == count && self->numbers.items[list->first] == numbers[0] &&
+            memcmp(self->numbers.items + list->first, numbers, count * sizeof *numbers) == 0)
+            return *slot;
+    }
+}
+
+static bool share_equal_lists(block_grid *self)
+{
+    size_t most_lists = MIN(self->list_of.count, self->entries.count) + 1, slot_count = 4;
+    while (slot_count < 2 * most_lists)
+        slot_count *= 2;
+    if (!ARRAY_RESIZE(self->host, &self->slots, slot_count) ||
+        !ARRAY_RESIZE(self->host, &self->lists, most_lists))
+        return false;
+    memset(self->slots.items, 0, slot_count * sizeof *self->slots.items);
+    self->lists.items[EMPTY_LIST] = (block_list){0};
+    self->lists.count = 1;
+    uint32_t first = 0, empty_blocks = 0;
+    for (size_t block = 0; block < self->list_of.count; block++) {
+        uint32_t end = self->list_of.items[block], list = EMPTY_LIST;
+        if (end == first) {
+            empty_blocks++;
+        } else {
+            list = find_or_add_list(self, first, end - first);
+            self->lists.items[list].uses++;
+        }
+        self->list_of.items[block] = list;
+        first = end;
+    }
+    self->lists.items[EMPTY_LIST].uses = empty_blocks;
+    return true;
+}
+
+bool block_grid_fill(block_grid *self, const block_plan *plan, const int32_t origin[2])
+{
+    memcpy(self->origin, origin, sizeof self->origin);
+    self->columns = blocks_across(plan, 0, origin[0]);
+    self->rows = blocks_across(plan, 1, origin[1]);
+    if (!ARRAY_RESIZE(self->host, &self->list_of, (size_t)self->columns * self->rows) ||
+        !ARRAY_RESIZE(self->host, &self->entries, plan->most_entries + 1))
+        return false;
+    block_entry *end = self->entries.items;
+    for (size_t i = 0; i < plan->lines.count; i++)
+        end = put_line(self, &plan->lines.items[i], end);
+    self->entries.count = (size_t)(end - self->entries.items);
+    if (!ARRAY_RESIZE(self->host, &self->numbers, self->entries.count + 1))
+        return false;
+    group_by_block(self);
+    return share_equal_lists(self);
+}
+
+void block_grid_free(block_grid *self)
+{
+    ARRAY_FREE(self->host, &self->list_of);
+    ARRAY_FREE(self->host, &self->lists);
+    ARRAY_FREE(self->host, &self->numbers);
+    ARRAY_FREE(self->host, &self->entries);
+    ARRAY_FREE(self->host, &self->slots);
+}
+
+size_t block_grid_words(const block_grid *self, uint32_t framing)
+{
+    size_t words = BLOCKMAP_HEADER_WORDS + self->list_of.count;
+    for (size_t i = 0; i < self->lists.count; i++) {
+        if (self->lists.items[i].uses)
+            words += self->lists.items[i].count + framing;
+    }
+    return words;
+}
+
+/* Counts, for each distance of the origin from the plan's edge, the lines that one more grid line
+ * crosses. Each crossing is one more entry, whatever the other axis does. */
+static void count_crossings(const block_plan *plan, int axis, uint32_t crossings[BLOCK_SIZE])
+{
+    uint32_t steps[2 * BLOCK_SIZE] = {0};
+    for (size_t i = 0; i < plan->lines.count; i++) {
+        const block_line *line = &plan->lines.items[i];
+        uint32_t far_end = (uint32_t)(MAX(line->from[axis], line->to[axis]) - plan->least[axis]);
+        uint32_t first_shift = (0 - far_end) % BLOCK_SIZE;
+        steps[first_shift]++;
+        steps[first_shift + (uint32_t)abs(line->to[axis] - line->from[axis]) % BLOCK_SIZE]--;
+    }
+    uint32_t sum = 0;
+    memset(crossings, 0, BLOCK_SIZE * sizeof *crossings);
+    for (size_t shift = 0; shift < COUNT_OF(steps); shift++) {
+        sum += steps[shift];
+        crossings[shift % BLOCK_SIZE] += sum;
+    }
+}
+
+/* One coordinate of an origin, and what it is thought to cost. */
+typedef struct trial {
+    int32_t origin;
+    size_t words;
+} trial;
+
+typedef struct origin_search {
+    block_grid *grid;
+    const block_plan *plan;
+    uint32_t framing;
+    int32_t best[2];
+    size_t fewest_words;
+} origin_search;
+
+static int compare_trials(const void *first, const void *second)
+{
+    const trial *a = first, *b = second;
+    return a->words != b->words ? (a->words > b->words ? 1 : -1) : b->origin - a->origin;
+}
+
+/* Gives the count of `trials`, which come cheapest first by an estimate that ignores sharing. */
+static size_t estimate_origins(const block_plan *plan, int axis, trial trials[BLOCK_SIZE])
+{
+    uint32_t crossings[BLOCK_SIZE];
+    count_crossings(plan, axis, crossings);
+    int32_t least = plan->least[axis], count = MIN(BLOCK_SIZE, least - INT16_MIN + 1);
+    uint32_t breadth = blocks_across(plan, !axis, plan->least[!axis]);
+    for (int32_t shift = 0; shift < count; shift++) {
+        uint32_t blocks = blocks_across(plan, axis, least - shift) * breadth;
+        trials[shift] = (trial){least - shift, crossings[shift] + blocks};
+    }
+    qsort(trials, (size_t)count, sizeof *trials, compare_trials);
+    return (size_t)count;
+}
+
+static bool try_origin(origin_search *search, const int32_t origin[2], size_t *words)
+{
+    const block_plan *plan = search->plan;
+    *words = SIZE_MAX;
+    if (blocks_across(plan, 0, origin[0]) * blocks_across(plan, 1, origin[1]) > UINT16_MAX)
+        return true;
+    if (!block_grid_fill(search->grid, plan, origin))
+        return false;
+    *words = block_grid_words(search->grid, search->framing);
+    if (*words < search->fewest_words) {
+        search->fewest_words = *words;
+        memcpy(search->best, origin, sizeof search->best);
+    }
+    return true;
+}
+
+/* The axes hardly affect each other, so each is tried alone, and then the best of both together. */
+bool block_grid_fill_smallest(block_grid *self, const block_plan *plan, uint32_t framing)
+{
+    origin_search search = {self, plan, framing, .fewest_words = SIZE_MAX};
+    trial trials[2][BLOCK_SIZE];
+    size_t counts[2], words;
+    bool ok = try_origin(&search, plan->least, &words);
+    for (int axis = 0; axis < 2; axis++) {
+        counts[axis] = estimate_origins(plan, axis, trials[axis]);
+        counts[axis] = MIN(counts[axis], TRIED_ALONE);
+        int32_t origin[2] = {search.best[0], search.best[1]};
+        for (size_t i = 0; ok && i < counts[axis]; i++) {
+            origin[axis] = trials[axis][i].origin;
+            ok = try_origin(&search, origin, &trials[axis][i].words);
+        }
+        qsort(trials[axis], counts[axis], sizeof(trial), compare_trials);
+    }
+    for (size_t x = 0; x < MIN(counts[0], TRIED_TOGETHER); x++) {
+        for (size_t y = 0; y < MIN(counts[1], TRIED_TOGETHER); y++)
+            ok = ok &&
+                 try_origin(&search, (int32_t[]){trials[0][x].origin, trials[1][y].origin}, &words);
+    }
+    return ok && block_grid_fill(self, plan, search.best);
+}

@@ -1,0 +1,146 @@
+#include "doom/level/effects.h"
+
+#include "doom/level/tally.h"
+
+#include <inttypes.h>
+
+enum {
+    FIRST_EFFECT_TAG = 900,
+    TAG_BLOCKS_REJECT = 997,
+    TAG_NO_SEGS = 998,
+    TAG_NOT_IN_BLOCKMAP = 999,
+    SIDEDEF_LOWER_AT = 12,
+};
+
+typedef struct effect_rule {
+    int32_t number;
+    unsigned effects; /* None for one that would mean changing LINEDEFS. */
+    bool in_degrees;
+    const char *meaning;
+} effect_rule;
+
+static const effect_rule SPECIALS[] = {
+    {1048, 0, false, "scroll another wall"},
+    {1049, 0, false, "scroll another wall"},
+    {1078, 0, false, "move other lines' start"},
+    {1079, 0, false, "move other lines' end"},
+    {1080, EFFECT_TURN_ANGLE, true, "its segs' angle is turned"},
+    {1081, EFFECT_SET_ANGLE, true, "its segs' angle is set"},
+    {1082, EFFECT_TURN_ANGLE, false, "its segs' angle is turned"},
+    {1083, EFFECT_SET_ANGLE, false, "its segs' angle is set"},
+    {1084, EFFECT_NO_BACK_SEG, false, "its back gets no seg"},
+    {1085, EFFECT_NO_FRONT_SEG, false, "its front gets no seg"},
+    {1086, EFFECT_NO_SEGS, false, "it gets no seg"},
+    {1087, EFFECT_KEEP_WHOLE, false, "it is not split if that can be avoided"},
+    {1088, 0, false, "give its segs to another line"},
+};
+
+static const effect_rule *rule_for_special(int32_t special)
+{
+    for (size_t i = 0; special >= SPECIALS[0].number && i < COUNT_OF(SPECIALS); i++) {
+        if (SPECIALS[i].number == special)
+            return &SPECIALS[i];
+    }
+    return NULL;
+}
+
+static effect_rule rule_for_tag(int32_t tag)
+{
+    switch (tag) {
+    case TAG_BLOCKS_REJECT:
+        return (effect_rule){tag, EFFECT_BLOCKS_REJECT, false, "a real REJECT takes it for a wall"};
+    case TAG_NO_SEGS: return (effect_rule){tag, EFFECT_NO_SEGS, false, "it gets no seg"};
+    case TAG_NOT_IN_BLOCKMAP:
+        return (effect_rule){tag, EFFECT_NOT_IN_BLOCKMAP, false, "it is left out of the blockmap"};
+    default:
+        return (effect_rule){tag, EFFECT_KEEP_WHOLE, false,
+                             "it is not split if that can be avoided"};
+    }
+}
+
+typedef struct effect_finder {
+    level *map;
+    message_tally applied, lost;
+    bool hides_sides; /* Seldom, and sidedefs are quicker to read in order than line by line. */
+} effect_finder;
+
+static void apply_special(effect_finder *self, uint32_t number, const effect_rule *rule)
+{
+    level_line *line = &self->map->lines.items[number];
+    if (!rule->effects) {
+        TALLY_REPORT(&self->lost,
+                     "%s, has special %" PRId32 " (%s). The effect is lost: it needs a builder "
+                     "that rewrites LINEDEFS, and kerf never does.",
+                     level_line_label(self->map, number).text, rule->number, rule->meaning);
+        return;
+    }
+    line->effects |= rule->effects;
+    line->effect_angle =
+        (uint16_t)(rule->in_degrees ? (int16_t)line->tag * 0x10000LL / 360 : line->tag);
+    TALLY_REPORT(&self->applied, "%s, has special %" PRId32 ": %s",
+                 level_line_label(self->map, number).text, rule->number, rule->meaning);
+}
+
+static void apply_tag(effect_finder *self, uint32_t number)
+{
+    level_line *line = &self->map->lines.items[number];
+    effect_rule rule = rule_for_tag(line->tag);
+    line->effects |= rule.effects;
+    TALLY_REPORT(&self->applied, "%s, has tag %" PRId32 ": %s",
+                 level_line_label(self->map, number).text, rule.number, rule.meaning);
+}
+
+static bool asks_for_no_seg(const level *map, size_t side)
+{
+    const uint8_t *sidedef = map->map->lumps[LUMP_SIDEDEFS]->bytes.data + side * SIDEDEF_SIZE;
+    const uint64_t small_letters = 0x2020202020202020u;
+    return (load_u64le(sidedef + SIDEDEF_LOWER_AT) | small_letters) ==
+           load_u64le((const uint8_t *)"bspnoseg");
+}
+
+static void find_line_effects(effect_finder *self, uint32_t number)
+{
+    level_line *line = &self->map->lines.items[number];
+    const effect_rule *rule = rule_for_special(line->special);
+    if (rule)
+        apply_special(self, number, rule);
+    /* An action's tag names its target, and out of the blockmap the action could never fire. */
+    bool tag_is_free = !line->special || (rule && rule->effects & ~EFFECT_ANGLES);
+    if (line->tag >= FIRST_EFFECT_TAG && line->tag <= TAG_NOT_IN_BLOCKMAP && tag_is_free)
+        apply_tag(self, number);
+    for (int side = 0; self->hides_sides && side < 2; side++) {
+        if (line->sector[side] != KERF_NONE && asks_for_no_seg(self->map, line->side[side])) {
+            line->effects |= 1 << side;
+            TALLY_REPORT(&self->applied, "%s, has the lower texture BSPNOSEG: its %s gets no seg",
+                         level_line_label(self->map, number).text, side ? "back" : "front");
+        }
+    }
+}
+
+void effects_find(level *map)
+{
+    if (map->map->format != MAP_DOOM)
+        return;
+    effect_finder self = {.map = map,
+                          .applied = {map->host, KERF_NOTICE, "build-time effects"},
+                          .lost = {map->host, KERF_WARNING, "effects that are lost"}};
+    for (size_t i = 0; i < map->side_sectors.count; i++)
+        self.hides_sides |= asks_for_no_seg(map, i);
+    for (uint32_t i = 0; i < map->lines.count; i++)
+        find_line_effects(&self, i);
+    tally_close(&self.applied);
+    tally_close(&self.lost);
+}
+
+void effects_warn_of_loss(const level *map, unsigned effects, const char *format)
+{
+    message_tally lost = {map->host, KERF_WARNING, "effects that are lost"};
+    for (uint32_t i = 0; i < map->lines.count; i++) {
+        unsigned own = map->lines.items[i].effects & effects;
+        if (own)
+            TALLY_REPORT(&lost, "%s: its effect is lost, as %s nodes %s",
+                         level_line_label(map, i).text, format,
+                         own & EFFECT_ANGLES ? "hold no seg angles" : "need every seg");
+    }
+    tally_close(&lost);
+}

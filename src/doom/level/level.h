@@ -1,0 +1,84 @@
+/* The geometry of one map, whatever its format. Numbers are the editor's. */
+#ifndef KERF_DOOM_LEVEL_H
+#define KERF_DOOM_LEVEL_H
+
+#include "doom/files/wad.h"
+
+#include <kerf/bsp.h>
+
+/* Bytes a record. */
+enum {
+    DOOM_THING_SIZE = 10,
+    HEXEN_THING_SIZE = 20,
+    DOOM_LINEDEF_SIZE = 14,
+    HEXEN_LINEDEF_SIZE = 16,
+    SIDEDEF_SIZE = 30,
+    VERTEX_SIZE = 4,
+    SECTOR_SIZE = 26,
+};
+
+/* Engines count in 1/65536 of a map unit. */
+#define FIXED_STEPS 65536.0
+
+/* What a mapper asked of the builder for one line; see effects.h. */
+typedef enum line_effect {
+    EFFECT_NO_FRONT_SEG = 1 << KERF_RIGHT,
+    EFFECT_NO_BACK_SEG = 1 << KERF_LEFT,
+    EFFECT_NOT_IN_BLOCKMAP = 1 << 2,
+    EFFECT_BLOCKS_REJECT = 1 << 3,
+    EFFECT_KEEP_WHOLE = 1 << 4,
+    EFFECT_TURN_ANGLE = 1 << 5, /* By `effect_angle`. */
+    EFFECT_SET_ANGLE = 1 << 6,  /* To `effect_angle`. */
+} line_effect;
+
+enum { LINE_FLAG_TWO_SIDED = 4 };
+
+typedef struct level_line {
+    uint32_t vertex[2];
+    uint32_t side[2];   /* Front and back, as stored; KERF_NONE where there is none. */
+    uint32_t sector[2]; /* Always a real one; KERF_NONE where the side is absent or not there. */
+    int32_t special;
+    int32_t tag;           /* In Hexen and UDMF maps, the special's first argument. */
+    uint16_t flags;        /* Of a UDMF map, only LINE_FLAG_TWO_SIDED. */
+    uint16_t effect_angle; /* In 1/65536 of a turn. */
+    uint8_t effects;
+} level_line;
+
+typedef struct level_thing {
+    kerf_point place;
+    int32_t type, angle;
+} level_thing;
+
+typedef struct level {
+    const kerf_host *host;
+    const wad_map *map;
+    /* Rounded to FIXED_STEPS. A binary map's end at the last one that a line uses: those after it
+     * are what an earlier build added. */
+    ARRAY(kerf_point) vertices;
+    ARRAY(level_line) lines;
+    ARRAY(uint32_t) side_sectors; /* As stored, so possibly past `sector_count`. */
+    ARRAY(level_thing) things;
+    uint32_t sector_count;
+    bool hexen_specials; /* Specials take arguments, and polyobjects can exist. */
+} level;
+
+/* Free it even if this fails. Errors name the lump and entry, but not the map. */
+kerf_status level_read(const kerf_host *host, const wad_map *map, level *self, kerf_error *error);
+void level_free(level *self);
+
+static inline kerf_point line_end(const level *self, const level_line *line, int end)
+{
+    return self->vertices.items[line->vertex[end]];
+}
+
+/* "linedef 12, from (0, 0) to (64, 0)", for messages. */
+typedef struct line_label {
+    char text[112];
+} line_label;
+line_label level_line_label(const level *self, uint32_t line);
+
+/* The two halves of level_read(). They leave each line's `sector` to it. */
+kerf_status level_read_binary(level *self, kerf_error *error);
+kerf_status level_read_udmf(level *self, kerf_error *error);
+
+#endif

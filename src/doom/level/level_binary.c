@@ -1,0 +1,129 @@
+/* Maps in the binary formats of Doom (also Heretic's and Strife's) and of Hexen. */
+#include "doom/level/level.h"
+
+#include "doom/limits.h"
+
+#include <inttypes.h>
+
+enum { NO_SIDE = 0xFFFF, SIDEDEF_SECTOR_AT = 28 };
+
+typedef struct records {
+    const uint8_t *data;
+    size_t count, size;
+} records;
+
+/* For an error in LINEDEFS, whose entries have another size in Hexen's format. */
+static const char *hexen_hint(const level *self)
+{
+    bool might_be = map_bytes(self->map, LUMP_LINEDEFS).size % HEXEN_LINEDEF_SIZE == 0;
+    return might_be && !self->hexen_specials
+               ? "; a map in Hexen's format needs a BEHAVIOR lump straight after its others"
+               : "";
+}
+
+static kerf_status find_records(const level *self, map_lump kind, size_t size, records *found,
+                                kerf_error *error)
+{
+    if (!self->map->lumps[kind])
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "there is no %s lump among those that follow its marker", map_lump_name(kind));
+    byte_span bytes = map_bytes(self->map, kind);
+    *found = (records){bytes.data, bytes.size / size, size};
+    size_t limit = kind == LUMP_SIDEDEFS ? MAX_MAP_SIDES : MAX_MAP_ITEMS;
+    if (found->count > limit)
+        return FAIL(error, KERF_ERROR_LIMIT, "%s has %zu entries, more than the limit of %zu",
+                    map_lump_name(kind), found->count, limit);
+    /* Engines pass over odd bytes, but here they mean that every entry may be misread. */
+    if (kind == LUMP_LINEDEFS && bytes.size % size)
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "%s entry %zu is cut short: the lump's %zu bytes are no multiple of %zu%s",
+                    map_lump_name(kind), found->count, bytes.size, size, hexen_hint(self));
+    return KERF_OK;
+}
+
+static void read_line(const uint8_t *record, size_t size, level_line *line)
+{
+    bool hexen = size == HEXEN_LINEDEF_SIZE;
+    uint32_t front = load_u16le(record + size - 4), back = load_u16le(record + size - 2);
+    uint32_t start = load_u16le(record), end = load_u16le(record + 2);
+    uint16_t flags = load_u16le(record + 4);
+    int32_t special = hexen ? record[6] : load_u16le(record + 6);
+    int32_t tag = hexen ? record[7] : load_u16le(record + 8);
+    *line = (level_line){
+        .vertex = {start, end},
+        .side = {front == NO_SIDE ? KERF_NONE : front, back == NO_SIDE ? KERF_NONE : back},
+        .flags = flags,
+        .special = special,
+        .tag = tag,
+    };
+}
+
+static kerf_status read_lines(level *self, records lines, records vertices, kerf_error *error)
+{
+    if (!ARRAY_RESERVE(self->host, &self->lines, lines.count))
+        return FAIL_NO_MEMORY(error);
+    size_t used = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        level_line *line = &self->lines.items[i];
+        read_line(lines.data + i * lines.size, lines.size, line);
+        uint32_t highest = MAX(line->vertex[0], line->vertex[1]);
+        if (highest >= vertices.count)
+            return FAIL(error, KERF_ERROR_BAD_INPUT,
+                        "LINEDEFS entry %zu names vertex %" PRIu32 ", but VERTEXES has only %zu%s",
+                        i, highest, vertices.count, hexen_hint(self));
+        used = MAX(used, highest + 1);
+    }
+    self->lines.count = lines.count;
+    if (!ARRAY_RESERVE(self->host, &self->vertices, used))
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < used; i++) {
+        const uint8_t *record = vertices.data + i * VERTEX_SIZE;
+        self->vertices.items[i] = (kerf_point){load_i16le(record), load_i16le(record + 2)};
+    }
+    self->vertices.count = used;
+    return KERF_OK;
+}
+
+static bool read_sides(level *self, records sides)
+{
+    if (!ARRAY_RESERVE(self->host, &self->side_sectors, sides.count))
+        return false;
+    for (size_t i = 0; i < sides.count; i++)
+        self->side_sectors.items[i] = load_u16le(sides.data + i * sides.size + SIDEDEF_SECTOR_AT);
+    self->side_sectors.count = sides.count;
+    return true;
+}
+
+static bool read_things(level *self, records things)
+{
+    bool hexen = self->hexen_specials;
+    if (!ARRAY_RESERVE(self->host, &self->things, things.count))
+        return false;
+    for (size_t i = 0; i < things.count; i++) {
+        const uint8_t *record = things.data + i * things.size;
+        const uint8_t *place = record + (hexen ? 2 : 0), *angle = record + (hexen ? 8 : 4);
+        self->things.items[i] = (level_thing){.place = {load_i16le(place), load_i16le(place + 2)},
+                                              .angle = load_i16le(angle),
+                                              .type = load_u16le(angle + 2)};
+    }
+    self->things.count = things.count;
+    return true;
+}
+
+kerf_status level_read_binary(level *self, kerf_error *error)
+{
+    self->hexen_specials = self->map->format == MAP_HEXEN;
+    size_t line_size = self->hexen_specials ? HEXEN_LINEDEF_SIZE : DOOM_LINEDEF_SIZE;
+    size_t thing_size = self->hexen_specials ? HEXEN_THING_SIZE : DOOM_THING_SIZE;
+    records lines, sides, vertices, sectors, things;
+    TRY(find_records(self, LUMP_LINEDEFS, line_size, &lines, error));
+    TRY(find_records(self, LUMP_SIDEDEFS, SIDEDEF_SIZE, &sides, error));
+    TRY(find_records(self, LUMP_VERTEXES, VERTEX_SIZE, &vertices, error));
+    TRY(find_records(self, LUMP_SECTORS, SECTOR_SIZE, &sectors, error));
+    TRY(find_records(self, LUMP_THINGS, thing_size, &things, error));
+    self->sector_count = (uint32_t)sectors.count;
+    TRY(read_lines(self, lines, vertices, error));
+    if (!read_sides(self, sides) || !read_things(self, things))
+        return FAIL_NO_MEMORY(error);
+    return KERF_OK;
+}

@@ -1,0 +1,13 @@
+/* Warnings about maps that are damaged but playable: one for each thing, with numbers and place. */
+#ifndef KERF_DOOM_REVIEW_H
+#define KERF_DOOM_REVIEW_H
+
+#include "doom/level/level.h"
+
+/* What can be seen from the map alone. */
+kerf_status review_level(const level *map, kerf_error *error);
+
+/* Lines that overlap or cross, which building has brought together at no extra cost. */
+kerf_status review_tree(const level *map, const kerf_bsp *tree, kerf_error *error);
+
+#endif

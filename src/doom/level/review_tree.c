@@ -1,0 +1,159 @@
+#include "doom/level/review.h"
+
+#include "base/bytes.h"
+#include "bsp/point.h"
+#include "doom/level/tally.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* In map units: how near and for how long two lines must run together to overlap. */
+static const double OVERLAP_DISTANCE = 1.0 / 512, OVERLAP_LENGTH = 0.25;
+enum { NEIGHBOURS_COMPARED = 16, MOST_CLASHES = 1 << 16 };
+
+typedef struct clash {
+    uint32_t line[2]; /* The lower number first. */
+    uint32_t vertex;
+} clash;
+
+typedef struct clashes {
+    clash *items;
+    size_t count, capacity;
+} clashes;
+
+static bool add_clash(const level *map, clashes *found, uint32_t a, uint32_t b, uint32_t vertex)
+{
+    return found->count == MOST_CLASHES ||
+           ARRAY_PUSH(map->host, found, (clash){{MIN(a, b), MAX(a, b)}, vertex});
+}
+
+static bool lines_overlap(const level *map, uint32_t one, uint32_t other)
+{
+    const level_line *a = &map->lines.items[one], *b = &map->lines.items[other];
+    kerf_point start = line_end(map, a, 0), along = point_minus(line_end(map, a, 1), start);
+    kerf_point from = point_minus(line_end(map, b, 0), start);
+    kerf_point to = point_minus(line_end(map, b, 1), start);
+    double length = point_length(along), first = point_dot(from, along),
+           last = point_dot(to, along);
+    return MAX(fabs(point_cross(along, from)), fabs(point_cross(along, to))) <
+               OVERLAP_DISTANCE * length &&
+           MIN(MAX(first, last), length * length) - MAX(MIN(first, last), 0) >
+               OVERLAP_LENGTH * length;
+}
+
+/* Going the same way, each starts before the other ends. That is seldom so. */
+static bool may_overlap(const kerf_bsp *tree, const kerf_seg *a, const kerf_seg *b)
+{
+    kerf_point from = tree->vertices[a->vertex[0]], to = tree->vertices[a->vertex[1]];
+    kerf_point start = tree->vertices[b->vertex[0]], stop = tree->vertices[b->vertex[1]];
+    kerf_point along = point_minus(to, from);
+    double shared =
+        MIN(point_dot(point_minus(to, start), along), point_dot(point_minus(stop, from), along));
+    double apart = fabs(point_cross(point_minus(start, from), along));
+    return MIN(shared, fabs(along.x) + fabs(along.y) - apart) > 0 && a->line != b->line;
+}
+
+/* One bit for each eighth of a turn. Their borders lie between the directions that maps favour. */
+static unsigned heading_of(const kerf_bsp *tree, const kerf_seg *seg)
+{
+    const double half_an_eighth = 0.41421356;
+    kerf_point along = point_minus(tree->vertices[seg->vertex[1]], tree->vertices[seg->vertex[0]]);
+    double x = along.x + half_an_eighth * along.y, y = along.y - half_an_eighth * along.x;
+    return 1u << (double_to_bits(x) >> 63 | double_to_bits(y) >> 63 << 1 | (x * x < y * y) << 2);
+}
+
+static bool compare_with_earlier(const level *map, const kerf_bsp *tree, const kerf_seg *first,
+                                 const kerf_seg *seg, clashes *found)
+{
+    for (const kerf_seg *other = seg - MIN(seg - first, NEIGHBOURS_COMPARED); other < seg;
+         other++) {
+        if (may_overlap(tree, other, seg) && other->line != KERF_NONE &&
+            lines_overlap(map, other->line, seg->line) &&
+            !add_clash(map, found, other->line, seg->line, seg->vertex[0]))
+            return false;
+    }
+    return true;
+}
+
+/* Lines that overlap face the same way from one subsector. */
+static bool find_overlaps(const level *map, const kerf_bsp *tree, kerf_subsector leaf,
+                          clashes *found)
+{
+    const kerf_seg *first = tree->segs + leaf.first_seg;
+    unsigned headings = 0;
+    for (const kerf_seg *seg = first; seg < first + leaf.seg_count; seg++) {
+        unsigned heading = heading_of(tree, seg) & -(unsigned)(seg->line != KERF_NONE);
+        if (headings & heading && !compare_with_earlier(map, tree, first, seg, found))
+            return false;
+        headings |= heading;
+    }
+    return true;
+}
+
+/* A new vertex lies inside every line that uses it, so two such lines cross or overlap. */
+static bool find_crossings(const level *map, const kerf_bsp *tree, clashes *found)
+{
+    size_t originals = map->vertices.count;
+    uint32_t *users = memory_zeroed(map->host, tree->vertex_count - originals, sizeof *users);
+    bool enough = users;
+    for (const kerf_seg *seg = tree->segs; enough && seg < tree->segs + tree->seg_count; seg++) {
+        if (seg->vertex[0] < originals || seg->line == KERF_NONE)
+            continue;
+        uint32_t *user = &users[seg->vertex[0] - originals];
+        if (*user && *user != seg->line + 1)
+            enough = add_clash(map, found, *user - 1, seg->line, seg->vertex[0]);
+        *user = seg->line + 1;
+    }
+    memory_free(map->host, users);
+    return enough;
+}
+
+static bool straddles(const level *map, const level_line *line, const level_line *other)
+{
+    kerf_point start = line_end(map, line, 0), along = point_minus(line_end(map, line, 1), start);
+    return point_cross(along, point_minus(line_end(map, other, 0), start)) *
+               point_cross(along, point_minus(line_end(map, other, 1), start)) <
+           0;
+}
+
+static int compare_clashes(const void *one, const void *other)
+{
+    const clash *a = one, *b = other;
+    for (int i = 0; i < 2; i++) {
+        if (a->line[i] != b->line[i])
+            return a->line[i] < b->line[i] ? -1 : 1;
+    }
+    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+}
+
+static void report_clashes(const level *map, const kerf_bsp *tree, clashes *found)
+{
+    message_tally tally = {map->host, KERF_WARNING, "pairs of lines that overlap or cross"};
+    qsort(found->items, found->count, sizeof *found->items, compare_clashes);
+    for (size_t i = 0; i < found->count; i++) {
+        const uint32_t *pair = found->items[i].line;
+        if (i > 0 && memcmp(pair, found->items[i - 1].line, sizeof found->items[i].line) == 0)
+            continue;
+        const level_line *a = &map->lines.items[pair[0]], *b = &map->lines.items[pair[1]];
+        kerf_point place = tree->vertices[found->items[i].vertex];
+        if (lines_overlap(map, pair[0], pair[1]))
+            TALLY_REPORT(&tally, "%s, overlaps %s", level_line_label(map, pair[0]).text,
+                         level_line_label(map, pair[1]).text);
+        else if (straddles(map, a, b) && straddles(map, b, a))
+            TALLY_REPORT(&tally, "linedef %" PRIu32 " crosses linedef %" PRIu32 " at (%.8g, %.8g)",
+                         pair[0], pair[1], place.x, place.y);
+    }
+    tally_close(&tally);
+}
+
+kerf_status review_tree(const level *map, const kerf_bsp *tree, kerf_error *error)
+{
+    clashes found = {0};
+    bool enough = find_crossings(map, tree, &found);
+    for (uint32_t i = 0; enough && i < tree->subsector_count; i++)
+        enough = find_overlaps(map, tree, tree->subsectors[i], &found);
+    if (enough && found.count)
+        report_clashes(map, tree, &found);
+    ARRAY_FREE(map->host, &found);
+    return enough ? KERF_OK : FAIL_NO_MEMORY(error);
+}

@@ -1,0 +1,234 @@
+/* Matching a file's picks to a map, and saying what is wrong with one that does not fit. */
+#include "base/text.h"
+#include "bsp/point.h"
+#include "bsp/survey.h"
+#include "doom/picks/picks.h"
+
+#include <inttypes.h>
+
+enum { MOST_LINES_LISTED = 12 };
+
+/* In map units. Editors show three decimals, and people copy what is shown. */
+static const double SAME_PLACE = 0.002;
+
+static size_t count_maps(const source *input, const char *name)
+{
+    size_t count = 0;
+    for (size_t w = 0; w < input->wads.count; w++) {
+        const source_wad *owner = &input->wads.items[w];
+        for (size_t m = 0; m < owner->wad.maps.count; m++)
+            count += source_map_answers_to(&(source_map){owner, &owner->wad.maps.items[m]}, name);
+    }
+    return count;
+}
+
+void picks_put_map(buffer *out, const source *input, const source_map *map)
+{
+    const char *marker = map->map->name;
+    bool is_its_own = source_map_answers_to(map, marker) && count_maps(input, marker) == 1;
+    picks_put_name(out, is_its_own ? marker : source_map_name(map));
+}
+
+static bool is_chosen(const source *input, const char *name)
+{
+    for (size_t i = 0; i < input->maps.count; i++) {
+        if (source_map_answers_to(&input->maps.items[i], name))
+            return true;
+    }
+    return false;
+}
+
+kerf_status picks_check_maps(const picks_file *self, const source *input, kerf_error *error)
+{
+    bool used = false;
+    for (size_t i = 0; i < self->maps.count; i++) {
+        const picked_map *map = &self->maps.items[i];
+        if (count_maps(input, map->name) == 0)
+            return PICKS_FAIL(self, map->row, error, "there is no map named %.64s", map->name);
+        used |= map->count && is_chosen(input, map->name);
+    }
+    if (self->picks.count && !used)
+        host_report(self->host, KERF_WARNING, "%.200s has no pick for the chosen maps", self->name);
+    return KERF_OK;
+}
+
+static bool joins(const kerf_plan *plan, uint32_t line, kerf_point from, kerf_point to)
+{
+    kerf_point start = point_minus(plan->vertices[plan->lines[line].vertex[0]], from);
+    kerf_point end = point_minus(plan->vertices[plan->lines[line].vertex[1]], to);
+    return MAX(fabs(start.x), fabs(start.y)) <= SAME_PLACE &&
+           MAX(fabs(end.x), fabs(end.y)) <= SAME_PLACE;
+}
+
+/* Coordinates outrank the number, which changes whenever an editor deletes a line. */
+static uint32_t find_line(const kerf_plan *plan, const written_pick *pick, bool *flipped)
+{
+    const kerf_point *ends = pick->ends;
+    *flipped = false;
+    if (pick->line < plan->line_count &&
+        (!pick->has_ends || joins(plan, pick->line, ends[0], ends[1])))
+        return pick->line;
+    for (int start = 0; start < 2 && pick->has_ends; start++) {
+        for (uint32_t line = 0; line < plan->line_count; line++) {
+            if (joins(plan, line, ends[start], ends[!start])) {
+                *flipped = start;
+                return line;
+            }
+        }
+    }
+    return KERF_NONE;
+}
+
+static int written_side(const written_pick *pick)
+{
+    return pick->path[strlen(pick->path) - 1] == 'L' ? KERF_LEFT : KERF_RIGHT;
+}
+
+static void match_lines(map_picks *self, const kerf_plan *plan)
+{
+    uint32_t changed = 0, first_changed = 0;
+    for (uint32_t i = 0; i < self->count; i++)
+        self->picks[i].child[KERF_RIGHT] = self->picks[i].child[KERF_LEFT] = KERF_NONE;
+    /* Children first, so that a flipped line can swap them: they then keep their areas. */
+    for (uint32_t i = self->count; i-- > 0;) {
+        const written_pick *written = &self->written[i];
+        bsp_pick *pick = &self->picks[i];
+        bool flipped;
+        uint32_t line = find_line(plan, written, &flipped);
+        *pick = (bsp_pick){line, {pick->child[flipped], pick->child[!flipped]}};
+        if (written->parent != KERF_NONE)
+            self->picks[written->parent].child[written_side(written)] = i;
+        if (line != KERF_NONE && (line != written->line || flipped)) {
+            changed++;
+            first_changed = i;
+        }
+    }
+    if (changed)
+        host_report(self->host, KERF_NOTICE,
+                    "%.200s: found %" PRIu32
+                    " renumbered or flipped line%s by position; on line %" PRIu32
+                    ", linedef %" PRIu32 " is now linedef %" PRIu32,
+                    self->file->name, changed, plural(changed), self->written[first_changed].row,
+                    self->written[first_changed].line, self->picks[first_changed].line);
+}
+
+kerf_status picks_match(const kerf_host *host, const picks_file *file, const source_map *map,
+                        const kerf_plan *plan, map_picks *self, kerf_error *error)
+{
+    *self = (map_picks){.host = host, .file = file};
+    for (size_t i = 0; i < file->maps.count; i++) {
+        const picked_map *picked = &file->maps.items[i];
+        if (!picked->count || !source_map_answers_to(map, picked->name))
+            continue;
+        self->picks = memory_allocate(host, picked->count, sizeof *self->picks);
+        if (!self->picks)
+            return FAIL_NO_MEMORY(error);
+        self->written = file->picks.items + picked->first;
+        self->count = (uint32_t)picked->count;
+        match_lines(self, plan);
+        break;
+    }
+    return KERF_OK;
+}
+
+void map_picks_free(map_picks *self)
+{
+    if (self->host)
+        memory_free(self->host, self->picks);
+    *self = (map_picks){0};
+}
+
+static kerf_status survey_pick(const map_picks *self, const kerf_plan *plan, uint32_t pick,
+                               bsp_survey_result *found, kerf_error *error)
+{
+    size_t depth = strlen(self->written[pick].path);
+    bsp_step *path = memory_allocate(self->host, depth, sizeof *path);
+    if (!path)
+        return FAIL_NO_MEMORY(error);
+    for (size_t step = depth; step-- > 0; pick = self->written[pick].parent) {
+        const bsp_pick *parent = &self->picks[self->written[pick].parent];
+        path[step] =
+            (bsp_step){parent->line, parent->child[KERF_LEFT] == pick ? KERF_LEFT : KERF_RIGHT};
+    }
+    kerf_status status = bsp_survey(self->host, plan, path, depth, found, error);
+    memory_free(self->host, path);
+    return status;
+}
+
+static void put_cause(buffer *out, const map_picks *self, const kerf_plan *plan, uint32_t pick,
+                      const bsp_survey_result *found)
+{
+    const written_pick *written = &self->written[pick];
+    uint32_t line = self->picks[pick].line;
+    bool in_set = false;
+    for (size_t i = 0; i < found->count; i++)
+        in_set |= found->lines[i].line == line;
+    if (line != KERF_NONE)
+        buffer_printf(
+            out,
+            in_set ? "linedef %" PRIu32
+                     " divides nothing at node %.200s: all of the node's set is on one side of it"
+                   : "linedef %" PRIu32 " is not in the set of node %.200s",
+            line, pick_node_name(written));
+    else if (written->has_ends)
+        buffer_printf(
+            out, "no linedef runs from (%.8g, %.8g) to (%.8g, %.8g), as linedef %" PRIu32 " did",
+            written->ends[0].x, written->ends[0].y, written->ends[1].x, written->ends[1].y,
+            written->line);
+    else
+        buffer_printf(out,
+                      "there is no linedef %" PRIu32 ": the map has %" PRIu32 ", counted from 0",
+                      written->line, plan->line_count);
+}
+
+static void put_choices(buffer *out, const bsp_survey_result *found)
+{
+    if (found->dividing == 0) {
+        buffer_text(
+            out,
+            ". No line would do, since that set is convex and makes a subsector. Remove the pick.");
+        return;
+    }
+    buffer_text(out, ". Linedefs that would do:");
+    for (size_t i = 0; i < MIN(found->dividing, MOST_LINES_LISTED); i++)
+        buffer_printf(out, "%s %" PRIu32 " (%" PRIu32 " split%s)", i ? "," : "",
+                      found->lines[i].line, found->lines[i].splits, plural(found->lines[i].splits));
+    if (found->dividing > MOST_LINES_LISTED)
+        buffer_printf(out, " and %zu more", found->dividing - MOST_LINES_LISTED);
+    buffer_u8(out, '.');
+}
+
+static kerf_status explain_refusal(const map_picks *self, const kerf_plan *plan, uint32_t bad_pick,
+                                   kerf_error *error)
+{
+    bsp_survey_result found = {0};
+    buffer message = {.host = self->host};
+    kerf_status status = survey_pick(self, plan, bad_pick, &found, error);
+    if (status == KERF_OK) {
+        put_cause(&message, self, plan, bad_pick, &found);
+        put_choices(&message, &found);
+        status = message.failed ? FAIL_NO_MEMORY(error)
+                                : PICKS_FAIL(self->file, self->written[bad_pick].row, error, "%.*s",
+                                             (int)message.size, (const char *)message.data);
+    }
+    buffer_free(&message);
+    memory_free(self->host, found.lines);
+    return status;
+}
+
+kerf_status picks_build(const kerf_host *host, const picks_file *file, const source_map *map,
+                        bsp_request request, kerf_bsp **tree, kerf_error *error)
+{
+    *tree = NULL;
+    map_picks matched;
+    uint32_t bad_pick = KERF_NONE;
+    kerf_status status = picks_match(host, file, map, &request.plan, &matched, error);
+    request.picks = matched.picks;
+    request.pick_count = matched.count;
+    if (status == KERF_OK)
+        status = bsp_build(host, &request, tree, &bad_pick, error);
+    if (status == KERF_ERROR_BAD_INPUT && bad_pick < matched.count)
+        status = explain_refusal(&matched, &request.plan, bad_pick, error);
+    map_picks_free(&matched);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* The state of one frame, which the walk (render_walk.c) and its walls (render_wall.c) share. */
+#ifndef KERF_DOOM_RENDER_FRAME_H
+#define KERF_DOOM_RENDER_FRAME_H
+
+#include "doom/render/render.h"
+
+/* Planes past this many share one record, which can only make a hopeless count higher. */
+enum { KEPT_PLANES = 1024 };
+
+/* Columns are worked in runs of this fixed length, of which compilers make vectors. */
+enum { LANES = 16 };
+
+/* A visplane holds one run of rows in each column, so what matters is which columns it has used. */
+typedef struct visplane {
+    uint8_t used[SCREEN_WIDTH + LANES];
+} visplane;
+
+/* The directions to the left and right end of a seg or a box. They stay while the player turns. */
+typedef struct outline {
+    uint32_t stand_number;
+    binary_angle left, right;
+} outline;
+
+struct renderer {
+    const render_map *map;
+    const render_tree *tree;
+    uint32_t stand_number;
+    fixed_point place;
+    int32_t eye_height;
+    ARRAY(outline) outlines; /* Of both boxes of each node, then of each seg. */
+
+    binary_angle facing;
+    kerf_point ahead;
+    render_load load;
+
+    /* The rows still open in each column lie between these two. */
+    int16_t above[SCREEN_WIDTH + LANES], below[SCREEN_WIDTH + LANES];
+    uint64_t open_columns[SCREEN_WIDTH / 64]; /* A bit for each that no solid wall has closed. */
+
+    uint32_t frame_number;
+    struct first_plane {
+        uint32_t frame_number, index;
+    } * first_planes; /* For each of the map's planes. */
+    visplane planes[KEPT_PLANES];
+
+    /* The subsector being drawn. A plane is NULL if the eye cannot see that side of it. */
+    const render_sector *sector;
+    visplane *plane[2];
+
+    ARRAY(uint32_t) waiting; /* Far children, as 2 * node + side. */
+};
+
+/* As a closed door is. */
+static inline bool is_shut_between(const render_sector *near, const render_sector *far)
+{
+    return far->height[CEILING] <= near->height[FLOOR] ||
+           far->height[FLOOR] >= near->height[CEILING];
+}
+
+visplane *frame_new_plane(renderer *self);
+
+/* Accounts for the piece of a seg from column `first` up to `end`. */
+void frame_draw_wall(renderer *self, const render_seg *seg, int first, int end);
+
+#endif

@@ -1,0 +1,155 @@
+#include "doom/render/render_survey.h"
+
+#include <stdatomic.h>
+
+enum { FRAMES_A_TASK = 2048 };
+
+/* Each round looks in smaller steps from fewer spots: for each table, those that fill it most. */
+typedef struct survey_round {
+    uint32_t degrees_a_step;
+    uint32_t one_spot_in, spots_more;
+    double progress_span;
+} survey_round;
+
+static const survey_round ROUNDS[] = {{45, 1, 0, 0.5}, {9, 50, 40, 0.4}, {1, 1000, 8, 0.1}};
+
+typedef struct look_job {
+    survey *survey;
+    const render_tree *tree;
+    survey_round round;
+    survey_crew crew;
+    uint32_t *chosen;
+    size_t count, spots_a_task;
+    atomic_int status;
+} look_job;
+
+static bool look_round(renderer *eye, const look_job *job, survey_spot *spot)
+{
+    if (!renderer_stand(eye, job->tree, spot->place, spot->sector))
+        return false;
+    for (uint32_t degrees = 0; degrees < 360; degrees += job->round.degrees_a_step) {
+        render_load load = render_frame(eye, degrees, NULL);
+        for (int table = 0; table < RENDER_TABLES; table++) {
+            if (load.used[table] > spot->most.used[table]) {
+                spot->most.used[table] = load.used[table];
+                spot->degrees[table] = (uint16_t)degrees;
+            }
+        }
+    }
+    return true;
+}
+
+static void look_task(void *context, size_t index, uint32_t worker)
+{
+    (void)worker;
+    look_job *job = context;
+    size_t first = index * job->spots_a_task, end = MIN(first + job->spots_a_task, job->count);
+    double done =
+        job->crew.progress_span * job->round.progress_span * (double)first / (double)job->count;
+    if (job->status == KERF_OK && !host_progress(job->survey->host, job->crew.progress_from + done))
+        job->status = KERF_ERROR_CANCELLED;
+    if (job->status != KERF_OK)
+        return;
+    renderer *eye = renderer_new(job->tree->map);
+    while (eye && first < end &&
+           look_round(eye, job, &job->survey->spots.items[job->chosen[first]]))
+        first++;
+    if (first < end)
+        job->status = KERF_ERROR_NO_MEMORY;
+    renderer_free(eye);
+}
+
+static size_t count_above(const survey *self, int table, uint32_t load)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->spots.count; i++)
+        count += self->spots.items[i].most.used[table] > load;
+    return count;
+}
+
+/* The least load that no more than `wanted` spots pass. */
+static uint32_t load_passed_by(const survey *self, int table, size_t wanted)
+{
+    uint32_t low = 0, high = self->spots.items[survey_worst(self, table)].most.used[table];
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (count_above(self, table, middle) > wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_in_danger(const survey *self, int table)
+{
+    return count_above(self, table, render_limit(table) / 2) > 0;
+}
+
+/* A spot that nearly fills a table is looked at again too: a turn may tip it over. */
+static void choose_spots(look_job *job, int tables, bool near_limits)
+{
+    const survey *self = job->survey;
+    size_t wanted = self->spots.count / job->round.one_spot_in + job->round.spots_more;
+    uint32_t bar[RENDER_TABLES];
+    size_t ties[RENDER_TABLES];
+    for (int table = 0; table < tables; table++) {
+        size_t share =
+            table == VISPLANES || is_in_danger(self, table) ? wanted : job->round.spots_more;
+        bar[table] = load_passed_by(self, table, share);
+        ties[table] = share - count_above(self, table, bar[table]);
+    }
+    job->count = 0;
+    for (uint32_t i = 0; i < self->spots.count; i++) {
+        bool chosen = false;
+        for (int table = 0; table < tables; table++) {
+            uint32_t load = self->spots.items[i].most.used[table], limit = render_limit(table);
+            bool tied = load == bar[table] && ties[table] > 0;
+            ties[table] -= tied;
+            chosen |=
+                tied || load > bar[table] || (near_limits && load <= limit && load > limit / 8 * 7);
+        }
+        if (chosen)
+            job->chosen[job->count++] = i;
+    }
+}
+
+kerf_status survey_look(survey *self, const render_tree *tree, int tables, survey_crew crew,
+                        kerf_error *error)
+{
+    if (self->spots.count == 0)
+        return KERF_OK;
+    look_job job = {.survey = self, .tree = tree, .crew = crew};
+    job.chosen = memory_allocate(self->host, self->spots.count, sizeof *job.chosen);
+    if (!job.chosen)
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < self->spots.count; i++)
+        self->spots.items[i].most = (render_load){0};
+    for (size_t i = 0; i < COUNT_OF(ROUNDS) && job.status == KERF_OK; i++) {
+        job.round = ROUNDS[i];
+        job.spots_a_task = FRAMES_A_TASK * job.round.degrees_a_step / 360;
+        choose_spots(&job, tables, i == 1);
+        size_t tasks = (job.count + job.spots_a_task - 1) / job.spots_a_task;
+        task_pool_run(crew.pool, crew.worker, look_task, &job, tasks);
+        job.crew.progress_from += crew.progress_span * job.round.progress_span;
+    }
+    memory_free(self->host, job.chosen);
+    return job.status == KERF_OK                ? KERF_OK
+           : job.status == KERF_ERROR_CANCELLED ? FAIL_CANCELLED(error)
+                                                : FAIL_NO_MEMORY(error);
+}
+
+void survey_free(survey *self)
+{
+    ARRAY_FREE(self->host, &self->spots);
+}
+
+size_t survey_worst(const survey *self, int table)
+{
+    size_t worst = 0;
+    for (size_t i = 1; i < self->spots.count; i++) {
+        if (self->spots.items[i].most.used[table] > self->spots.items[worst].most.used[table])
+            worst = i;
+    }
+    return worst;
+}

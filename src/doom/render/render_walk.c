@@ -1,0 +1,230 @@
+/* The renderer's walk: near to far through the tree, passing over what solid walls already hide. */
+#include "doom/render/render_frame.h"
+
+enum { EYE_HEIGHT = 41 << 16, HEAD_ROOM = 4 << 16 };
+/* The list of solid walls starts with one on each side of the screen. */
+enum { SCREEN_EDGES = 2 };
+
+typedef struct column_span {
+    int first, end;
+} column_span;
+
+/* The first column from `from` that is open, or that is not; at most `end`. */
+static int next_column(const renderer *self, int from, int end, bool open)
+{
+    while (from < end) {
+        uint64_t word = self->open_columns[from / 64];
+        uint64_t wanted = (open ? word : ~word) >> from % 64;
+        if (wanted)
+            return MIN(from + __builtin_ctzll(wanted), end);
+        from = (from | 63) + 1;
+    }
+    return end;
+}
+
+/* The engine lists runs of closed columns, so it needs one entry more than there are gaps. */
+static void close_columns(renderer *self, column_span span)
+{
+    uint32_t gaps = 0;
+    uint64_t before = 0;
+    for (int i = 0; i < SCREEN_WIDTH / 64; i++) {
+        int low = MAX(span.first - 64 * i, 0), high = MIN(span.end - 64 * i, 64);
+        uint64_t *word = &self->open_columns[i];
+        if (low < high)
+            *word &= ~(UINT64_MAX >> (64 - (high - low)) << low);
+        for (uint64_t starts = *word & ~(*word << 1 | before); starts; starts &= starts - 1)
+            gaps++;
+        before = *word >> 63;
+    }
+    self->load.used[SOLIDSEGS] = MAX(self->load.used[SOLIDSEGS], gaps + 1);
+}
+
+static outline outline_between(const renderer *self, fixed_point left, fixed_point right)
+{
+    return (outline){self->stand_number, angle_towards(self->map->angles, self->place, left),
+                     angle_towards(self->map->angles, self->place, right)};
+}
+
+/* The outline must be less than half a turn wide. */
+static column_span columns_of(const renderer *self, const outline *shape)
+{
+    binary_angle left = shape->left - self->facing, right = shape->right - self->facing;
+    const angle_tables *angles = self->map->angles;
+    binary_angle half = angles->half_field, width = left - right;
+    if (left + half > 2 * half) {
+        if (left - half >= width)
+            return (column_span){0};
+        left = half;
+    }
+    if (half - right > 2 * half) {
+        if (-half - right >= width)
+            return (column_span){0};
+        right = -half;
+    }
+    return (column_span){angle_column(angles, left), angle_column(angles, right)};
+}
+
+static outline box_outline(const renderer *self, const int32_t box[4])
+{
+    enum { WEST, EAST, SOUTH, NORTH };
+    fixed_point eye = self->place;
+    int across = eye.x <= box[WEST] ? -1 : eye.x >= box[EAST];
+    int up = eye.y >= box[NORTH] ? 1 : -(eye.y <= box[SOUTH]);
+    if (across == 0 && up == 0)
+        return (outline){self->stand_number, HALF_TURN, 0};
+    /* The corners at the left and the right of its outline. */
+    fixed_point left = {box[up ? (up > 0 ? EAST : WEST) : (across > 0 ? EAST : WEST)],
+                        box[across ? (across > 0 ? SOUTH : NORTH) : (up > 0 ? NORTH : SOUTH)]};
+    fixed_point right = {box[up ? (up > 0 ? WEST : EAST) : (across > 0 ? EAST : WEST)],
+                         box[across ? (across > 0 ? NORTH : SOUTH) : (up > 0 ? NORTH : SOUTH)]};
+    return outline_between(self, left, right);
+}
+
+static bool box_may_show(renderer *self, uint32_t box)
+{
+    outline *shape = &self->outlines.items[box];
+    if (shape->stand_number != self->stand_number)
+        *shape = box_outline(self, self->tree->nodes[box / 2].box[box % 2]);
+    if (shape->left - shape->right >= HALF_TURN)
+        return true;
+    column_span span = columns_of(self, shape);
+    return next_column(self, span.first, span.end, true) < span.end;
+}
+
+/* A line that only triggers something, with the same floor and ceiling on both sides. */
+static bool is_invisible(const render_seg *seg, const render_sector *near, const render_sector *far)
+{
+    return !seg->has_middle && near->light == far->light &&
+           memcmp(near->height, far->height, sizeof near->height) == 0 &&
+           memcmp(near->flat, far->flat, sizeof near->flat) == 0;
+}
+
+static void visit_seg(renderer *self, uint32_t index)
+{
+    const render_seg *seg = &self->tree->segs[index];
+    outline *shape = &self->outlines.items[2 * self->tree->node_count + index];
+    if (shape->stand_number != self->stand_number)
+        *shape = outline_between(self, seg->end[0], seg->end[1]);
+    if (shape->left - shape->right >= HALF_TURN)
+        return;
+    column_span span = columns_of(self, shape);
+    int first = next_column(self, span.first, span.end, true);
+    if (first >= span.end)
+        return;
+    const render_sector *far = seg->behind == KERF_NONE ? NULL : &self->map->sectors[seg->behind];
+    bool solid = !far || is_shut_between(self->sector, far);
+    if (!solid && is_invisible(seg, self->sector, far))
+        return;
+    while (first < span.end) {
+        int end = next_column(self, first, span.end, false);
+        frame_draw_wall(self, seg, first, end);
+        first = next_column(self, end, span.end, true);
+    }
+    if (solid)
+        close_columns(self, span);
+}
+
+/* A subsector takes its planes whether or not any of it shows. */
+static visplane *first_plane_of(renderer *self, int surface)
+{
+    struct first_plane *first = &self->first_planes[self->sector->plane[surface]];
+    if (first->frame_number != self->frame_number)
+        *first = (struct first_plane){self->frame_number,
+                                      (uint32_t)(frame_new_plane(self) - self->planes)};
+    return &self->planes[first->index];
+}
+
+static void visit_leaf(renderer *self, const render_leaf *leaf)
+{
+    if (leaf->sector == KERF_NONE)
+        return;
+    const render_sector *sector = self->sector = &self->map->sectors[leaf->sector];
+    bool ceiling_shows = sector->height[CEILING] > self->eye_height || sector->sky;
+    self->plane[FLOOR] =
+        sector->height[FLOOR] < self->eye_height ? first_plane_of(self, FLOOR) : NULL;
+    self->plane[CEILING] = ceiling_shows ? first_plane_of(self, CEILING) : NULL;
+    for (uint32_t i = 0; i < leaf->seg_count; i++)
+        visit_seg(self, leaf->first_seg + i);
+}
+
+bool renderer_stand(renderer *self, const render_tree *tree, kerf_point place, uint32_t sector)
+{
+    const kerf_host *host = self->map->map->host;
+    size_t had = self->outlines.count, needed = 2 * (size_t)tree->node_count + tree->seg_count;
+    if (needed > had) {
+        if (!ARRAY_RESERVE(host, &self->outlines, needed - had))
+            return false;
+        memset(self->outlines.items + had, 0, (needed - had) * sizeof(outline));
+        self->outlines.count = needed;
+    }
+    const int32_t *height = self->map->sectors[sector].height;
+    self->tree = tree;
+    self->stand_number++;
+    self->place = fixed_point_from(place);
+    self->eye_height =
+        (int32_t)MIN((int64_t)height[FLOOR] + EYE_HEIGHT, (int64_t)height[CEILING] - HEAD_ROOM);
+    return ARRAY_RESERVE(host, &self->waiting, tree->node_count);
+}
+
+static void start_frame(renderer *self, uint32_t degrees)
+{
+    self->facing = angle_from_degrees(degrees);
+    self->ahead = angle_direction(self->facing);
+    self->load = (render_load){.used[SOLIDSEGS] = SCREEN_EDGES};
+    self->frame_number++;
+    memset(self->open_columns, 0xFF, sizeof self->open_columns);
+    for (size_t x = 0; x < COUNT_OF(self->above); x++) {
+        self->above[x] = -1;
+        self->below[x] = SCREEN_HEIGHT;
+    }
+}
+
+render_load render_frame(renderer *self, uint32_t degrees, uint32_t *visits)
+{
+    start_frame(self, degrees);
+    const render_tree *tree = self->tree;
+    uint32_t *waiting = self->waiting.items, depth = 0;
+    for (uint32_t child = render_root(tree);;) {
+        while (!(child & KERF_SUBSECTOR)) {
+            if (visits)
+                visits[child]++;
+            int near = render_side(&tree->nodes[child], self->place);
+            waiting[depth++] = 2 * child + !near;
+            child = tree->nodes[child].child[near];
+        }
+        visit_leaf(self, &tree->leaves[child & ~KERF_SUBSECTOR]);
+        while (depth && !box_may_show(self, waiting[depth - 1]))
+            depth--;
+        if (depth-- == 0)
+            return self->load;
+        child = tree->nodes[waiting[depth] / 2].child[waiting[depth] % 2];
+    }
+}
+
+renderer *renderer_new(const render_map *map)
+{
+    const kerf_host *host = map->map->host;
+    renderer *self = memory_allocate(host, 1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->map = map;
+    self->frame_number = self->stand_number = 0;
+    memset(&self->outlines, 0, sizeof self->outlines);
+    memset(&self->waiting, 0, sizeof self->waiting);
+    self->first_planes = memory_zeroed(host, map->plane_count, sizeof *self->first_planes);
+    if (self->first_planes)
+        return self;
+    memory_free(host, self);
+    return NULL;
+}
+
+void renderer_free(renderer *self)
+{
+    if (!self)
+        return;
+    const kerf_host *host = self->map->map->host;
+    ARRAY_FREE(host, &self->waiting);
+    ARRAY_FREE(host, &self->outlines);
+    memory_free(host, self->first_planes);
+    memory_free(host, self);
+}

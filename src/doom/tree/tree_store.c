@@ -1,0 +1,226 @@
+#include "doom/tree/tree_store.h"
+
+#include "doom/level/effects.h"
+#include "doom/tree/tree_figures.h"
+#include "doom/tree/tree_reduce.h"
+#include "doom/tree/tree_write.h"
+
+#include <stdio.h>
+
+static const char *const NODE_FORMAT_NAMES[] = {"auto", "vanilla", "deep", "xnod", "znod", "none"};
+static const char *const GL_FORMAT_NAMES[] = {"xgl", "xgl", "zgl", "gl2", "gl5", "gl2"};
+
+typedef struct size_limit {
+    const char *what;
+    size_t count, most;
+} size_limit;
+
+/* "70000 segs, past the 65535", for the first limit that is passed; empty if none is. */
+typedef struct excess {
+    char text[96];
+} excess;
+
+static excess find_excess(const size_limit *limits, size_t count)
+{
+    excess found = {""};
+    for (size_t i = 0; i < count && !found.text[0]; i++) {
+        if (limits[i].count > limits[i].most)
+            snprintf(found.text, sizeof found.text, "%zu %s, past the %zu", limits[i].count,
+                     limits[i].what, limits[i].most);
+    }
+    return found;
+}
+
+static bool is_extended(kerf_gl_format format)
+{
+    return format == KERF_GL_XGL || format == KERF_GL_ZGL;
+}
+
+static kerf_status cannot_hold(map_job *job, const char *format, excess found, const char *advice)
+{
+    return FAIL(&job->error, KERF_ERROR_LIMIT, "it has %s that %s nodes hold; use %s", found.text,
+                format, advice);
+}
+
+static void step_up(map_job *job, const char *from, const char *to, excess found)
+{
+    job->figures.stepped_up = true;
+    host_report(&job->host, KERF_NOTICE,
+                "it has %s that %s nodes hold, so it gets %s nodes, which need a source port",
+                found.text, from, to);
+}
+
+static kerf_status choose_udmf_formats(map_job *job, tree_formats *chosen)
+{
+    if (job->run->options.udmf_format)
+        *chosen = (tree_formats){KERF_NODES_NONE, job->run->options.udmf_format};
+    bool ordinary = chosen->ordinary != KERF_NODES_AUTO && chosen->ordinary != KERF_NODES_NONE;
+    if (ordinary || (chosen->gl && !is_extended(chosen->gl)))
+        return FAIL(&job->error, KERF_ERROR_LIMIT,
+                    "%s nodes cannot hold a UDMF map; use xgl or zgl",
+                    ordinary ? NODE_FORMAT_NAMES[chosen->ordinary] : GL_FORMAT_NAMES[chosen->gl]);
+    *chosen = (tree_formats){KERF_NODES_NONE, chosen->gl ? chosen->gl : KERF_GL_XGL};
+    return KERF_OK;
+}
+
+kerf_status tree_choose_formats(map_job *job, const level *map, tree_formats *chosen)
+{
+    *chosen = (tree_formats){job->run->options.format, job->run->options.gl_format};
+    if (map->map->format == MAP_UDMF)
+        return choose_udmf_formats(job, chosen);
+    if (chosen->ordinary == KERF_NODES_NONE && !chosen->gl)
+        chosen->gl = KERF_GL_XGL;
+    excess lines = find_excess(&(size_limit){"linedefs", map->lines.count, UINT16_MAX}, 1);
+    if (!lines.text[0] || (chosen->ordinary == KERF_NODES_NONE && is_extended(chosen->gl)))
+        return KERF_OK;
+    if (chosen->gl == KERF_GL_V2 || chosen->gl == KERF_GL_V5)
+        return cannot_hold(job, GL_FORMAT_NAMES[chosen->gl], lines, "xgl or zgl");
+    if (chosen->ordinary != KERF_NODES_AUTO && chosen->ordinary != KERF_NODES_NONE)
+        return cannot_hold(job, NODE_FORMAT_NAMES[chosen->ordinary], lines, "xgl or zgl");
+    step_up(job, "vanilla", "xgl", lines);
+    *chosen = (tree_formats){KERF_NODES_NONE, KERF_GL_XGL};
+    return KERF_OK;
+}
+
+static excess classic_excess(const kerf_bsp *tree, bool deep)
+{
+    size_t fullest = 0;
+    for (uint32_t i = 0; tree->seg_count > UINT16_MAX && i < tree->subsector_count; i++)
+        fullest = MAX(fullest, tree->subsectors[i].seg_count);
+    const size_limit limits[] = {
+        {"segs in one subsector", fullest, UINT16_MAX},
+        {"segs", tree->seg_count, UINT16_MAX},
+        {"vertices", tree->vertex_count, UINT16_MAX},
+        {"subsectors", tree->subsector_count, INT16_MAX},
+    };
+    return find_excess(limits, deep ? 1 : COUNT_OF(limits));
+}
+
+static void warn_of_original_engine(map_job *job, const level *map, const kerf_bsp *tree)
+{
+    const size_limit limits[] = {
+        {"segs", tree->seg_count, INT16_MAX},      {"vertices", tree->vertex_count, INT16_MAX},
+        {"linedefs", map->lines.count, INT16_MAX}, {"sidedefs", map->side_sectors.count, INT16_MAX},
+        {"sectors", map->sector_count, INT16_MAX},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        excess found = find_excess(&limits[i], 1);
+        job->needs_port |= found.text[0] != '\0';
+        if (found.text[0])
+            host_report(&job->host, KERF_WARNING,
+                        "it has %s that the original engine reads, so it needs a source port",
+                        found.text);
+    }
+}
+
+/* Sets *format to XNOD instead of writing, if it is automatic and the tree does not fit. */
+static kerf_status store_classic(map_job *job, const level *map, const kerf_bsp *whole,
+                                 kerf_node_format *format)
+{
+    bool deep = *format == KERF_NODES_DEEP;
+    excess found = classic_excess(whole, deep);
+    if (found.text[0] && *format != KERF_NODES_AUTO)
+        return cannot_hold(job, NODE_FORMAT_NAMES[*format], found, "xnod");
+    if (found.text[0]) {
+        step_up(job, "vanilla", "xnod", found);
+        *format = KERF_NODES_XNOD;
+        return KERF_OK;
+    }
+    if (!deep) {
+        *format = KERF_NODES_VANILLA;
+        warn_of_original_engine(job, map, whole);
+    }
+    write_classic(map, whole, deep,
+                  (tree_lumps){map_job_build(job, LUMP_VERTEXES), map_job_build(job, LUMP_SEGS),
+                               map_job_build(job, LUMP_SSECTORS), map_job_build(job, LUMP_NODES)});
+    return tree_measure(map, whole, &job->figures, &job->error);
+}
+
+static kerf_status store_ordinary(map_job *job, const level *map, const kerf_bsp *tree,
+                                  kerf_node_format *format)
+{
+    kerf_bsp *reduced = NULL;
+    kerf_status status = KERF_OK;
+    if (*format != KERF_NODES_XNOD && *format != KERF_NODES_ZNOD) {
+        TRY(tree_reduce(map, tree, 1, &reduced, &job->error));
+        status = store_classic(job, map, reduced, format);
+        kerf_bsp_free(reduced);
+    }
+    if (*format == KERF_NODES_XNOD || *format == KERF_NODES_ZNOD) {
+        TRY(tree_reduce(map, tree, FIXED_STEPS, &reduced, &job->error));
+        effects_warn_of_loss(map, EFFECT_ANGLES, NODE_FORMAT_NAMES[*format]);
+        write_extended(map, reduced, *format == KERF_NODES_ZNOD, map_job_build(job, LUMP_NODES));
+        status = tree_measure(map, reduced, &job->figures, &job->error);
+        kerf_bsp_free(reduced);
+    }
+    job->figures.format = NODE_FORMAT_NAMES[*format];
+    return status;
+}
+
+static kerf_status store_gl_lumps(map_job *job, const level *map, const kerf_bsp *tree,
+                                  kerf_gl_format *format)
+{
+    enum { LONGEST_NAME_IN_MARKER = 5 };
+    const size_limit limits[] = {
+        {"GL segs", tree->seg_count, UINT16_MAX - 1},
+        {"vertices", map->vertices.count, INT16_MAX},
+        {"GL vertices", tree->vertex_count - map->vertices.count, INT16_MAX},
+        {"subsectors", tree->subsector_count, INT16_MAX},
+    };
+    excess found = find_excess(limits, *format == KERF_GL_V5 ? 0 : COUNT_OF(limits));
+    if (found.text[0] && *format == KERF_GL_V2)
+        return cannot_hold(job, "gl2", found, "gl5");
+    if (found.text[0]) {
+        step_up(job, "gl2", "gl5", found);
+        *format = KERF_GL_V5;
+    }
+    buffer *marker = map_job_build(job, LUMP_GL_MARKER);
+    if (strlen(map->map->name) > LONGEST_NAME_IN_MARKER)
+        buffer_printf(marker, "LEVEL=%s\n", map->map->name);
+    write_gl_lumps(map, tree, *format == KERF_GL_V5 ? 5 : 2,
+                   (tree_lumps){map_job_build(job, LUMP_GL_VERT), map_job_build(job, LUMP_GL_SEGS),
+                                map_job_build(job, LUMP_GL_SSECT),
+                                map_job_build(job, LUMP_GL_NODES)});
+    return KERF_OK;
+}
+
+/* No old lump may outlive the tree that it belonged to. */
+static void clear_old_nodes(map_job *job, bool text)
+{
+    for (map_lump kind = LUMP_SEGS; kind <= LUMP_NODES; kind++)
+        job->lumps[kind].fate = text ? FATE_REMOVED : FATE_BUILT;
+    for (map_lump kind = LUMP_ZNODES; kind <= LUMP_GL_PVS; kind++)
+        job->lumps[kind].fate = FATE_REMOVED;
+}
+
+kerf_status tree_store(map_job *job, const level *map, const kerf_bsp *tree, tree_formats chosen)
+{
+    bool text = map->map->format == MAP_UDMF;
+    clear_old_nodes(job, text);
+    const kerf_node *vast = find_node_out_of_reach(tree);
+    if (vast)
+        host_report(
+            &job->host, KERF_WARNING,
+            "%s, has to divide an area that reaches over 32,767 units from it, where engines "
+            "misplace things. Draw a level line across that area.",
+            level_line_label(map, vast->line).text);
+    if (chosen.ordinary != KERF_NODES_NONE) {
+        TRY(store_ordinary(job, map, tree, &chosen.ordinary));
+    } else {
+        effects_warn_of_loss(map, EFFECT_ANGLES | EFFECT_NO_SEGS, GL_FORMAT_NAMES[chosen.gl]);
+        TRY(tree_measure(map, tree, &job->figures, &job->error));
+    }
+    job->needs_port |= chosen.ordinary != KERF_NODES_VANILLA;
+    if (!text && job->lumps[LUMP_VERTEXES].fate != FATE_BUILT)
+        write_vertices(map->vertices.items, map->vertices.count, 2,
+                       map_job_build(job, LUMP_VERTEXES));
+    if (!chosen.gl)
+        return KERF_OK;
+    if (is_extended(chosen.gl))
+        write_extended(map, tree, chosen.gl == KERF_GL_ZGL,
+                       map_job_build(job, text ? LUMP_ZNODES : LUMP_SSECTORS));
+    else
+        TRY(store_gl_lumps(job, map, tree, &chosen.gl));
+    job->figures.format = GL_FORMAT_NAMES[chosen.gl];
+    return KERF_OK;
+}
