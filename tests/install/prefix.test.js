@@ -37,6 +37,19 @@ function declaredFunctions() {
   return [...found].map((match) => match[1]).sort();
 }
 
+test('the man pages, completions and presets are installed', () => {
+  const files = filesBelow(prefix);
+  const pages = readdirSync(join(root, 'docs/man'));
+  const expected = [
+    ...pages.map((page) => `share/man/man${page.at(-1)}/${page}`),
+    'share/bash-completion/completions/kerf',
+    'share/zsh/site-functions/_kerf',
+    'share/doc/kerf/LICENSE',
+  ];
+  for (const file of expected) assert.ok(files.includes(file), file);
+  assert.match(readFileSync(join(prefix, 'share/kerf/kerf.cfg'), 'utf8'), /program = "kerf";/);
+});
+
 test('the libraries export what the headers declare, once each, and nothing else', () => {
   const declared = declaredFunctions();
   assert.ok(declared.includes('kerf_nodes_build'));
