@@ -12,7 +12,7 @@
 #include <math.h>
 
 static const char LUMP_MARK[] = "LUMP";
-enum { MARK_SIZE = sizeof LUMP_MARK - 1, NAME_SIZE = 8, SIGNATURE_SIZE = 4 };
+enum { MARK_SIZE = sizeof LUMP_MARK - 1, NAME_SIZE = 8, SIGNATURE_SIZE = 4, WIDEST_SPACING = 1024 };
 
 static void add_lump(wad_draft *draft, const char *name, byte_span content)
 {
@@ -50,19 +50,20 @@ static kerf_bytes wad_of(byte_span input)
     return wad_draft_finish(&draft);
 }
 
-/* So that a survey of the engine's limits has a few spots, however wide the map is. */
+/* So that a survey of the engine's limits has a few spots. Zero if the map is too wide for that. */
 static uint32_t coarse_spacing(const kerf_plan *plan)
 {
     double reach = 256;
     for (uint32_t i = 0; i < plan->vertex_count; i++)
         reach = fmax(reach, fmax(fabs(plan->vertices[i].x), fabs(plan->vertices[i].y)));
-    return (uint32_t)reach / 2;
+    return reach <= 2 * WIDEST_SPACING ? (uint32_t)reach / 2 : 0;
 }
 
 static void explain(byte_span file, uint32_t choices, uint32_t spacing)
 {
     static const char *const NODES[] = {NULL, "0", "s1", "LR"};
-    kerf_explain_options options = {.struct_size = sizeof options, .spacing = spacing};
+    kerf_explain_options options = {
+        .struct_size = sizeof options, .spacing = spacing, .no_limits = !spacing};
     uint32_t format = choose(&choices, 8);
     options.format = format == 7 ? KERF_EXPLAIN_HTML : (kerf_explain_format)(format % 2);
     options.node = NODES[choose(&choices, COUNT_OF(NODES))];
@@ -93,8 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         ask_queries(map->tree, &map->plan);
         options.maps = &map->name;
         options.map_count = 1;
-        options.limits = survey;
         options.spacing = coarse_spacing(&map->plan);
+        options.limits = survey && options.spacing;
         explain(span_of(file), choices, options.spacing);
     }
     kerf_check_free(check_file(span_of(file), &options));
