@@ -1,10 +1,12 @@
 // Input files for the tests of the commands, and reading their output back.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, run } from '../support/command.js';
-import { newPath, readLumps } from '../verify/maps.js';
+import { build, newPath as newPathOf, run, scratchFolder } from '../support/command.js';
+import { lumpsByName as readLumps, saveLumps } from '../support/maps.js';
 
-export { folder, newPath, readLumps, saveLumps } from '../verify/maps.js';
+export { readLumps, saveLumps };
+export const folder = scratchFolder();
+export const newPath = () => newPathOf('wad');
 
 /** Fell's room, or with `lines` a random map. */
 export function makeMap(format, lines, path = newPath()) {

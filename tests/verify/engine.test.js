@@ -3,8 +3,11 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { run } from '../support/command.js';
-import { built, check, corridor, folder, words } from './maps.js';
+import { run, scratchFolder } from '../support/command.js';
+import { built } from '../support/maps.js';
+import { check, corridor, words } from './maps.js';
+
+const folder = scratchFolder();
 
 /** What the engine prints after a player who starts facing east has turned to `degrees`. */
 function play(wad, degrees) {

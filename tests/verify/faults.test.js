@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import test from 'node:test';
-import { kerf, kerfFails, kerfJson, kerfPath, run } from '../support/command.js';
-import { built, check, Drawing, kinds, newPath, randomMap } from './maps.js';
-import { readLumps, saveLumps, words } from './maps.js';
+import { kerf, kerfFails, kerfJson, kerfPath, newPath, run } from '../support/command.js';
+import { built, lumpsByName, makeMap, saveLumps } from '../support/maps.js';
+import { check, Drawing, kinds, words } from './maps.js';
 
 const NODE = { x: 0, box: 8, children: 24 };
 const SEG = { size: 12, angle: 4, line: 6, side: 8 };
@@ -17,7 +17,7 @@ function rooms(count = 2, border = undefined) {
 }
 
 function damaged(path, damage, ...options) {
-  const lumps = readLumps(built(path, ...options));
+  const lumps = lumpsByName(built(path, ...options));
   damage(lumps);
   return check(saveLumps(lumps));
 }
@@ -47,9 +47,9 @@ test('every format that kerf writes is read, counted as the builder counts, and 
     ['hexen', ['vanilla', 'gl5']],
     ['udmf', ['xgl', 'zgl']],
   ]) {
-    const source = randomMap(mapFormat, 800, 3);
+    const source = makeMap(mapFormat, { lines: 800, seed: 3 });
     for (const format of formats) {
-      const out = newPath();
+      const out = newPath('wad');
       const [made] = kerfJson('nodes', source, '-o', out, '--format', format).maps;
       const { status, faults, warnings, trees, ...found } = check(out);
       assert.deepEqual({ status, faults, warnings }, { status: 0, faults: [], warnings: [] });
@@ -214,8 +214,8 @@ test('a REJECT that hides a few pairs in plain view is a warning, and one that h
   assert.equal(damaged(rooms(4), ({ REJECT }) => REJECT.fill(255)).faults.length, 4);
   const alone = damaged(rooms(1), ({ REJECT }) => REJECT.fill(1));
   assert.match(only(alone.faults, 'blind').message, /hides sector 0, at \(.*\), from itself/);
-  const real = built(randomMap('doom', 1500, 5), '--reject', 'real');
-  assert.ok(readLumps(real).REJECT.some((byte) => byte));
+  const real = built(makeMap('doom', { lines: 1500, seed: 5 }), '--reject', 'real');
+  assert.ok(lumpsByName(real).REJECT.some((byte) => byte));
   assert.deepEqual([check(real).faults, check(real).warnings], [[], []]);
 });
 
@@ -249,7 +249,7 @@ test('effects that a mapper asked for are warnings', () => {
 });
 
 test("sizes past the original engine's are warnings", () => {
-  const big = check(built(randomMap('doom', 30000, 1)));
+  const big = check(built(makeMap('doom', { lines: 30000, seed: 1 })));
   assert.equal(big.status, 0);
   assert.ok(big.warnings.some(({ message }) => message.includes(`${big.segs} segs, past`)));
   const lacking = damaged(rooms(), (lumps) => (lumps.BLOCKMAP = lumps.REJECT = words()));
@@ -257,7 +257,7 @@ test("sizes past the original engine's are warnings", () => {
 });
 
 test('the text names five findings of a kind, or all', () => {
-  const lumps = readLumps(built(rooms(8)));
+  const lumps = lumpsByName(built(rooms(8)));
   lumps.REJECT.fill(255);
   const path = saveLumps(lumps);
   const { stdout } = kerfFails(1, /found 8 faults/, 'check', path);
@@ -267,7 +267,7 @@ test('the text names five findings of a kind, or all', () => {
 });
 
 test("a map's name stays text", () => {
-  const { MAP01, ...rest } = readLumps(built(rooms()));
+  const { MAP01, ...rest } = lumpsByName(built(rooms()));
   const path = saveLumps({ '"\\\x1b[2J': MAP01, ...rest });
   assert.equal(check(path).name.at(0), '"');
   assert.ok(!kerf('check', path).stdout.includes('\x1b'));
@@ -275,7 +275,7 @@ test("a map's name stays text", () => {
 
 test('a map that cannot be read is a fault, and the others are still checked', () => {
   const unreadable = { MAP00: words(), TEXTMAP: Buffer.from('vertex {'), ENDMAP: words() };
-  const path = saveLumps({ ...unreadable, ...readLumps(built(rooms())) });
+  const path = saveLumps({ ...unreadable, ...lumpsByName(built(rooms())) });
   const { stdout } = kerfFails(1, /found 1 fault/, 'check', path, '--limits');
   assert.match(stdout, /^MAP00: fault: broken: the map cannot be read: TEXTMAP line 1, column 9/);
   assert.match(stdout, /^MAP00 +none +0 +0 +0 +1 +0\nMAP01 +vanilla +8 +0 +2 +0 +0 /m);
@@ -283,7 +283,7 @@ test('a map that cannot be read is a fault, and the others are still checked', (
 });
 
 test('bad files and command lines are refused', () => {
-  const text = newPath();
+  const text = newPath('wad');
   writeFileSync(text, 'not a WAD at all');
   assert.equal(kerfFails(1, /\.wad: /, 'check', text, '--json').stdout, '');
   kerfFails(1, /MAP09/, 'check', rooms(), '--map', 'MAP09');

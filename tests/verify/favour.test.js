@@ -1,9 +1,10 @@
 // kerf nodes --effort best --favour visplanes
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import test from 'node:test';
-import { built, check, folder, randomMap, readLumps } from './maps.js';
+import { newPath } from '../support/command.js';
+import { built, lumpsByName, makeMap } from '../support/maps.js';
+import { check } from './maps.js';
 
 const FAVOUR = ['--effort', 'best', '--favour', 'visplanes', '--reject', 'zero'];
 
@@ -22,7 +23,7 @@ test('favouring visplanes lowers the worst count of real maps, with sound nodes'
 
 test('the search gives the same bytes on any number of threads, in any format of map', () => {
   for (const format of ['doom', 'udmf']) {
-    const source = randomMap(format, 300, 4);
+    const source = makeMap(format, { lines: 300, seed: 4 });
     const [one, four] = ['-j1', '-j4'].map((j) => built(source, ...FAVOUR, '--budget=20', j));
     assert.ok(readFileSync(one).equals(readFileSync(four)));
     assert.deepEqual(check(one).faults, []);
@@ -30,13 +31,13 @@ test('the search gives the same bytes on any number of threads, in any format of
 });
 
 test('a picked partition stays', () => {
-  const source = randomMap('doom', 60, 1);
-  const { LINEDEFS, VERTEXES } = readLumps(source);
+  const source = makeMap('doom', { lines: 60, seed: 1 });
+  const { LINEDEFS, VERTEXES } = lumpsByName(source);
   let line = 0;
   while (LINEDEFS.readInt16LE(14 * line + 12) < 0) line++;
-  const picks = join(folder, 'picks.txt');
+  const picks = newPath('picks');
   writeFileSync(picks, `kerf-picks 1\nmap MAP01\nroot ${line}\n`);
-  const root = (...options) => readLumps(built(source, ...options)).NODES.subarray(-28, -20);
+  const root = (...options) => lumpsByName(built(source, ...options)).NODES.subarray(-28, -20);
   const start = 4 * LINEDEFS.readUInt16LE(14 * line);
   assert.deepEqual(root(...FAVOUR, '--picks', picks), root('--picks', picks));
   assert.deepEqual(root('--picks', picks).subarray(0, 4), VERTEXES.subarray(start, start + 4));

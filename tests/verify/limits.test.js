@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { kerf } from '../support/command.js';
-import { built, check, corridor, Drawing, kinds } from './maps.js';
+import { built } from '../support/maps.js';
+import { check, corridor, Drawing, kinds } from './maps.js';
 
 const survey = (map, ...options) => check(built(map.save()), '--limits', ...options);
 

@@ -1,27 +1,9 @@
-// Small Doom maps with chosen heights and light, and ways to damage their lumps.
-import { join } from 'node:path';
-import * as wad from '../support/wad.js';
-import { build, kerf, kerfPath, run, scratchFolder } from '../support/command.js';
-
-export const folder = scratchFolder();
-let files = 0;
-export const newPath = () => join(folder, `${files++}.wad`);
+// Small Doom maps with chosen heights and light, and what `kerf check` says of them.
+import { kerfPath, run } from '../support/command.js';
+import { saveLumps } from '../support/maps.js';
 
 export const words = (...values) => Buffer.from(Int16Array.from(values.flat()).buffer);
 const name8 = (text) => Buffer.from(text.padEnd(8, '\0'), 'latin1');
-
-/** The lumps of a WAD of one map, by name and in order. */
-export const readLumps = (path) =>
-  Object.fromEntries(wad.readLumps(path).map(({ name, bytes }) => [name, bytes]));
-
-export function saveLumps(lumps) {
-  const path = newPath();
-  wad.writeLumps(
-    path,
-    Object.entries(lumps).map(([name, bytes]) => ({ name, bytes })),
-  );
-  return path;
-}
 
 export class Drawing {
   vertices = [];
@@ -80,18 +62,6 @@ export class Drawing {
       SECTORS: Buffer.concat(this.sectors),
     });
   }
-}
-
-export function built(path, ...options) {
-  const out = newPath();
-  kerf('nodes', path, '-o', out, ...options);
-  return out;
-}
-
-export function randomMap(format, lines, seed) {
-  const path = newPath();
-  run(join(build, 'make-map'), [path, format, String(lines), String(seed)]);
-  return path;
 }
 
 /** The report of a WAD's first map, with the command's exit status. */

@@ -2,17 +2,18 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import test from 'node:test';
-import { needsShared, run, shared } from '../support/command.js';
-import { check, kinds, newPath, randomMap, readLumps, saveLumps } from './maps.js';
+import { needsShared, newPath, run, shared } from '../support/command.js';
+import { lumpsByName, makeMap, saveLumps } from '../support/maps.js';
+import { check, kinds } from './maps.js';
 
 function buildWith(program, options, source) {
-  const out = newPath();
+  const out = newPath('wad');
   assert.equal(run(program, [...options.split(' '), source, '-o', out]).status, 0);
   return out;
 }
 
-const source = randomMap('doom', 600, 2);
-const sides = readLumps(source).SIDEDEFS.length / 30;
+const source = makeMap('doom', { lines: 600, seed: 2 });
+const sides = lumpsByName(source).SIDEDEFS.length / 30;
 
 test("ZDBSP's and glBSP's formats are told apart and read", () => {
   const withNodes = buildWith('zdbsp', '-R', source);
@@ -21,7 +22,6 @@ test("ZDBSP's and glBSP's formats are told apart and read", () => {
     ['zdbsp', '-R -X', ['XNOD']],
     ['zdbsp', '-R -Z', ['ZNOD']],
     ['zdbsp', '-R -g', ['vanilla', 'GL V2']],
-
     ['zdbsp', '-R -g -X', ['XNOD', 'XGLN']],
     ['zdbsp', '-R -x -z', ['ZGLN']],
     ['glbsp', '-normal -v1', ['vanilla', 'GL V1']],
@@ -55,7 +55,7 @@ test('damaged trees get the same counts as from the judge', needsJudge, () => {
   ]) {
     const sound = buildWith('zdbsp', options, source);
     for (let trial = 0; trial < 16; trial++) {
-      const lumps = readLumps(sound);
+      const lumps = lumpsByName(sound);
       const lump = lumps[lumpNames[trial % lumpNames.length]];
       const at = 2 * random(lump.length >> 1);
       lump.writeUInt16LE((lump.readUInt16LE(at) + [1, -3, 40, -200][random(4)]) & 0xffff, at);
