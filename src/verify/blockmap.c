@@ -69,13 +69,15 @@ static bool lists_are_sound(const stored_blockmap *self, const level *map, findi
     return state == LIST_SOUND;
 }
 
-static bool block_lists(const stored_blockmap *self, int64_t column, int64_t row, uint32_t line)
+static bool block_lists(const stored_blockmap *self, int64_t column, int64_t row, uint32_t line,
+                        findings *found)
 {
     if (column < 0 || column >= self->columns || row < 0 || row >= self->rows)
         return false;
-    size_t at = word_at(self, HEADER_WORDS + (size_t)(row * self->columns + column));
+    size_t start = word_at(self, HEADER_WORDS + (size_t)(row * self->columns + column)), at = start;
     while (word_at(self, at) != END_OF_LIST && word_at(self, at) != line)
         at++;
+    found->steps_left -= (int64_t)(at - start);
     return word_at(self, at) != END_OF_LIST;
 }
 
@@ -91,10 +93,10 @@ static void check_line(const stored_blockmap *self, const level *map, uint32_t l
                           (kerf_point){(to.x - from.x) / BLOCK_SIZE, (to.y - from.y) / BLOCK_SIZE});
     square_walk worst = walk;
     double longest = 0;
-    for (; walk.enters < 1; square_walk_next(&walk)) {
+    for (; walk.enters < 1 && has_steps(found); square_walk_next(&walk)) {
         double passage = (MIN(walk.leaves, 1) - walk.enters) * wall.length;
         if (passage > MAX(longest, LEAST_PASSAGE) &&
-            !block_lists(self, walk.column, walk.row, line)) {
+            !block_lists(self, walk.column, walk.row, line, found)) {
             longest = passage;
             worst = walk;
         }

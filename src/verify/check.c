@@ -5,6 +5,9 @@
 /* Whole-unit vertices move by up to 0.71, and both ends of a seg may. */
 static const double WHOLE_UNIT_SLACK = 1.5, FRACTIONAL_SLACK = 0.1;
 
+/* Real maps take under 300 steps a line. */
+enum { STEPS_A_MAP = 1 << 28, STEPS_A_LINE = 1 << 14 };
+
 /* A kerf_checked_map and what it points to. */
 typedef struct map_result {
     kerf_checked_map checked;
@@ -94,12 +97,20 @@ static kerf_status check_level(check_job *job, const line_grid *grid, size_t ind
     kerf_checked_map *checked = &result->checked;
     findings *found = &result->found;
     checked->lines = (uint32_t)grid->map->lines.count;
+    int64_t most_steps = STEPS_A_MAP + (int64_t)checked->lines * STEPS_A_LINE;
+    found->steps_left = most_steps;
     kerf_bsp *tree = check_trees(grid, result, checked);
     check_blockmap(grid->map, found);
     check_reject(grid, found);
     check_sizes(grid, tree, found);
     kerf_status status = KERF_OK;
-    if (tree && job->options.limits) {
+    if (!has_steps(found)) {
+        findings_add(found, FAULT, finding_at(KERF_FINDING_BROKEN, grid->lines[0].start),
+                     "the map was checked only in part, as it takes more than the limit of %" PRId64
+                     " steps. Thousands of its lines lie on each other, or its tree or its "
+                     "BLOCKMAP's lists are thousands deep.",
+                     most_steps);
+    } else if (tree && job->options.limits) {
         double share = 1.0 / (double)job->input.maps.count;
         survey_crew crew = {&job->pool, worker, share * (double)index, share};
         status = check_views(grid->map, tree, job->options.spacing, crew, &result->survey, found,
@@ -138,8 +149,9 @@ static void check_map(void *context, size_t index, uint32_t worker)
     kerf_status status = level_read(host, chosen->map, &map, error);
     if (status == KERF_OK) {
         effects_find(&map);
-        status = line_grid_build(&map, &grid) ? check_level(job, &grid, index, worker)
-                                              : FAIL_NO_MEMORY(error);
+        status = line_grid_build(&map, &result->found.steps_left, &grid)
+                     ? check_level(job, &grid, index, worker)
+                     : FAIL_NO_MEMORY(error);
     } else if (status != KERF_ERROR_NO_MEMORY) {
         status = report_unreadable(result);
     }

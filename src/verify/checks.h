@@ -25,6 +25,16 @@ static inline kerf_point seg_end(const kerf_bsp *tree, uint32_t seg, int end)
     return tree->vertices[tree->segs[seg].vertex[end]];
 }
 
+/* The subsector's last seg, if none is on a line. */
+static inline uint32_t first_seg_on_line(const kerf_bsp *tree, uint32_t subsector)
+{
+    uint32_t seg = tree->subsectors[subsector].first_seg;
+    uint32_t last = seg + tree->subsectors[subsector].seg_count - 1;
+    while (seg < last && tree->segs[seg].line == KERF_NONE)
+        seg++;
+    return seg;
+}
+
 static inline uint32_t root_of(const kerf_bsp *tree)
 {
     return tree->node_count ? tree->node_count - 1 : KERF_SUBSECTOR;

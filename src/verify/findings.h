@@ -18,8 +18,16 @@ typedef struct findings {
     size_t omitted;
     uint32_t tree;          /* The one being checked. */
     const char *tree_title; /* If set, messages start with it. */
+    /* A step is a look at one line, seg, node or list entry. Loops whose length a file can set to
+     * the square of its size count theirs here, and end when there are none left. */
+    int64_t steps_left;
     bool failed;
 } findings;
+
+static inline bool has_steps(const findings *self)
+{
+    return self->steps_left >= 0;
+}
 
 /* A finding that names nothing yet. */
 kerf_finding finding_at(kerf_finding_kind kind, kerf_point place);

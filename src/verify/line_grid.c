@@ -57,9 +57,10 @@ static void visit_squares(line_grid *self)
     }
 }
 
-bool line_grid_build(const level *map, line_grid *self)
+bool line_grid_build(const level *map, int64_t *steps_left, line_grid *self)
 {
     *self = (line_grid){.map = map, .extent = NO_EXTENT};
+    self->steps_left = steps_left;
     self->lines = memory_allocate(map->host, map->lines.count, sizeof *self->lines);
     if (!self->lines)
         return false;
@@ -107,10 +108,18 @@ static size_t insert_crossing(crossing *found, size_t count, crossing added)
     return MIN(count + 1, MAX_CROSSINGS);
 }
 
+/* The square's members run from start[0] to start[1]. */
+static const uint32_t *look_in(const line_grid *self, int64_t column, int64_t row)
+{
+    const uint32_t *start = &self->starts[row * self->columns + column];
+    *self->steps_left -= 1 + start[1] - start[0];
+    return start;
+}
+
 static size_t cross_square(const line_grid *self, ruler ray, const square_walk *walk,
                            crossing *found, size_t count)
 {
-    const uint32_t *start = &self->starts[walk->row * self->columns + walk->column];
+    const uint32_t *start = look_in(self, walk->column, walk->row);
     for (uint32_t i = start[0]; i < start[1]; i++) {
         const grid_line *line = &self->lines[self->members[i]];
         double from = distance_left(ray, line->start);
@@ -176,7 +185,7 @@ double line_grid_clearance(const line_grid *self, kerf_point place, double reach
         for (int64_t column = (int64_t)low.x; column <= (int64_t)high.x; column++) {
             if (!is_inside(self, column, row))
                 continue;
-            const uint32_t *start = &self->starts[row * self->columns + column];
+            const uint32_t *start = look_in(self, column, row);
             for (uint32_t i = start[0]; i < start[1]; i++) {
                 double distance =
                     distance_from(ruler_of_side(self->map, self->members[i], 0), place);

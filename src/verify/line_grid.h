@@ -17,10 +17,11 @@ typedef struct line_grid {
     double squares_per_unit;
     int64_t columns, rows;
     uint32_t *starts, *members; /* Square i lists the members from starts[i] to starts[i + 1]. */
+    int64_t *steps_left;        /* Each line that a question looks at takes one off. */
 } line_grid;
 
 /* False for want of memory. Free it either way. */
-bool line_grid_build(const level *map, line_grid *self);
+bool line_grid_build(const level *map, int64_t *steps_left, line_grid *self);
 void line_grid_free(line_grid *self);
 
 typedef struct crossing {

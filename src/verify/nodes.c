@@ -84,12 +84,14 @@ static bool search_next(const node_check *self, seg_search *search)
         if (search->depth == 0)
             return false;
         uint32_t child = self->stack[--search->depth];
+        self->subject->found->steps_left--;
         if (!extent_reaches_left(*extent_of(self, child), search->border, search->slack))
             continue;
         if (child & KERF_SUBSECTOR) {
             search->subsector = child & ~KERF_SUBSECTOR;
             search->seg = tree->subsectors[search->subsector].first_seg;
             search->end_of_leaf = search->seg + tree->subsectors[search->subsector].seg_count;
+            self->subject->found->steps_left -= search->end_of_leaf - search->seg;
         } else {
             self->stack[search->depth++] = tree->nodes[child].child[KERF_LEFT];
             self->stack[search->depth++] = tree->nodes[child].child[KERF_RIGHT];
@@ -163,7 +165,7 @@ void check_nodes(const tree_case *self)
     };
     if (check.extents && check.stack && check.is_stray) {
         measure_extents(&check);
-        for (uint32_t node = 0; node < tree->node_count; node++) {
+        for (uint32_t node = 0; node < tree->node_count && has_steps(self->found); node++) {
             for (int side = 0; side < 2; side++) {
                 check_partition(&check, node, side);
                 check_box(&check, node, side);

@@ -74,6 +74,7 @@ static uint32_t engine_locate(const place_check *self, kerf_point place)
     uint32_t at = root_of(tree);
     while (!(at & KERF_SUBSECTOR)) {
         const fixed_partition *line = &self->partitions[at];
+        self->subject->found->steps_left--;
         at = line->child[tree->closed ? precise_side(line, x, y) : classic_side(line, x, y)];
     }
     return at & ~KERF_SUBSECTOR;
@@ -101,6 +102,7 @@ static void descend(const place_check *self, ruler path, path_piece *piece, size
 {
     while (!(piece->child & KERF_SUBSECTOR)) {
         const kerf_node *node = &self->subject->tree->nodes[piece->child];
+        self->subject->found->steps_left--;
         ruler partition = {node->origin, node->direction};
         double at_start = distance_left(partition, path.start);
         double rate = node->direction.x * path.along.y - node->direction.y * path.along.x;
@@ -129,7 +131,7 @@ static bool sweep(const place_check *self, uint32_t line, int side, double offse
     bool found = false;
     size_t depth = 0;
     self->stack[depth++] = (path_piece){root_of(self->subject->tree), trim, path.length - trim};
-    while (depth) {
+    while (depth && has_steps(self->subject->found)) {
         path_piece piece = self->stack[--depth];
         descend(self, path, &piece, &depth);
         int probes = piece.rounded ? PROBES_WHERE_ROUNDED : 1;
@@ -188,10 +190,7 @@ static void prepare(const place_check *self)
                                                 {node->child[0], node->child[1]}};
     }
     for (uint32_t i = 0; i < tree->subsector_count; i++) {
-        const kerf_seg *seg = &tree->segs[tree->subsectors[i].first_seg];
-        const kerf_seg *last = seg + tree->subsectors[i].seg_count - 1;
-        while (seg < last && seg->line == KERF_NONE)
-            seg++;
+        const kerf_seg *seg = &tree->segs[first_seg_on_line(tree, i)];
         self->sectors[i] = seg->line == KERF_NONE
                                ? KERF_NONE
                                : self->subject->map->lines.items[seg->line].sector[seg->side];

@@ -190,7 +190,7 @@ static void check_lines(const reject_check *self)
 {
     const level *map = self->grid->map;
     size_t sights = MIN(MAX(SIGHTS_WORTH_DRAWING / map->lines.count, LEAST_SIGHTS), MOST_SIGHTS);
-    for (uint32_t line = 0; line < map->lines.count; line++) {
+    for (uint32_t line = 0; line < map->lines.count && has_steps(self->found); line++) {
         const uint32_t *sector = map->lines.items[line].sector;
         if (sector[0] == KERF_NONE || sector[0] == sector[1])
             continue;

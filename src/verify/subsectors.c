@@ -20,9 +20,11 @@ static void measure_runs(const kerf_bsp *tree, kerf_subsector leaf, kerf_box *ru
 static uint32_t seg_behind(const tree_case *self, kerf_subsector leaf, const kerf_box *runs,
                            ruler wall, kerf_point *place)
 {
+    self->found->steps_left -= leaf.seg_count / RUN_LENGTH;
     for (uint32_t first = 0; first < leaf.seg_count; first += RUN_LENGTH) {
         if (!extent_reaches_left(runs[first / RUN_LENGTH], wall, self->slack))
             continue;
+        self->found->steps_left -= MIN(RUN_LENGTH, leaf.seg_count);
         for (uint32_t i = first; i < MIN(first + RUN_LENGTH, leaf.seg_count); i++) {
             uint32_t seg = leaf.first_seg + i;
             for (int end = 0; end < 2 && self->tree->segs[seg].line != KERF_NONE; end++) {
@@ -39,7 +41,7 @@ static void check_convex(const tree_case *self, uint32_t index, kerf_box *runs)
 {
     kerf_subsector leaf = self->tree->subsectors[index];
     measure_runs(self->tree, leaf, runs);
-    for (uint32_t i = 0; i < leaf.seg_count; i++) {
+    for (uint32_t i = 0; i < leaf.seg_count && has_steps(self->found); i++) {
         const kerf_seg *seg = &self->tree->segs[leaf.first_seg + i];
         if (seg->line == KERF_NONE)
             continue;
@@ -68,10 +70,11 @@ static void report_open(const tree_case *self, uint32_t subsector, uint32_t seg,
                         const char *cause)
 {
     const kerf_bsp *tree = self->tree;
-    kerf_subsector leaf = tree->subsectors[subsector];
-    uint32_t on_line = tree->segs[seg].line != KERF_NONE ? seg : leaf.first_seg;
-    while (tree->segs[on_line].line == KERF_NONE && on_line + 1 < leaf.first_seg + leaf.seg_count)
-        on_line++;
+    uint32_t on_line = seg;
+    if (tree->segs[seg].line == KERF_NONE) {
+        on_line = first_seg_on_line(tree, subsector);
+        self->found->steps_left -= on_line - tree->subsectors[subsector].first_seg;
+    }
     kerf_finding finding = finding_at_seg(self, KERF_FINDING_OPEN, on_line, place);
     finding.seg = seg;
     finding.subsector = subsector;
@@ -110,7 +113,7 @@ static void check_closed(const tree_case *self, uint32_t index)
     if (leaf.seg_count < 3)
         report_open(self, index, leaf.first_seg, seg_end(tree, leaf.first_seg, 0),
                     "has fewer than three segs and so no area");
-    for (uint32_t i = 0; i < leaf.seg_count; i++) {
+    for (uint32_t i = 0; i < leaf.seg_count && has_steps(self->found); i++) {
         uint32_t seg = leaf.first_seg + i, partner = tree->segs[seg].partner;
         uint32_t next = i + 1 < leaf.seg_count ? seg + 1 : leaf.first_seg;
         kerf_point from = seg_end(tree, seg, 0), to = seg_end(tree, seg, 1);
