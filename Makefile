@@ -9,7 +9,8 @@ OPTIONS ?=
 PARTS ?= $(basename $(notdir $(wildcard bench/*.js)))
 MINUTES ?= 20
 
-generator = $(if $(wildcard $(1)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
+# Asked of the shell, since make would look before the same recipe has installed Ninja.
+generator = $(if $(wildcard $(1)/CMakeCache.txt),,$$(command -v ninja >/dev/null && echo -GNinja))
 # $(call compile,FOLDER,CMAKE OPTIONS[,TARGET])
 compile = cmake -S . -B $(1) $(call generator,$(1)) $(2) $(OPTIONS) && \
     cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
@@ -26,20 +27,20 @@ CROSS = -DKERF_NODES_ONLY=ON -DKERF_WERROR=ON -DCMAKE_EXE_LINKER_FLAGS='-static 
 # Targets share build folders and apt's lock. The compiler runs in parallel all the same.
 .NOTPARALLEL:
 .PHONY: all demo parts install uninstall deb windows arm packages with-tests test test-sanitized \
-    test-threads test-packages test-cross fuzz lint format manual bench clean help
+    test-threads test-packages test-cross fuzz lint format manual promises bench clean help
 
 all: ## build what this machine has the libraries for
 	$(call compile,$(BUILD),-DKERF_TESTS=OFF)
 
 demo: ## rebuild Freedoom's maps, and have Chocolate Doom play one
 	$(call need,build demo)
-	$(call compile,$(BUILD),-DKERF_TESTS=OFF)
+	$(call compile,$(BUILD),-DKERF_TESTS=OFF,kerf)
 	scripts/demo $(BUILD)
 
 parts: ## install the libraries of every part, and build
 	$(call need,build parts)
 	scripts/install-npm-packages
-	$(call compile,$(BUILD),-DKERF_TESTS=OFF)
+	$(call compile,$(BUILD),-DKERF_TESTS=OFF -DKERF_NODES_ONLY=OFF)
 
 # An earlier `sudo make install` leaves a list that no one else could overwrite.
 install: all ## install under PREFIX, or DESTDIR and PREFIX
@@ -111,6 +112,9 @@ format: packages ## reformat the sources
 
 manual: with-tests ## rewrite the reference, the man pages and the completions
 	$(NODE) scripts/manual/generate.js
+
+promises: with-tests ## record additions to the headers, flags and JSON
+	$(NODE) tests/promises/add.js
 
 bench: with-tests ## measure every figure of the manual; PARTS=nodes runs one script of bench/
 	set -e; for part in $(PARTS); do $(NODE) bench/$$part.js; done

@@ -49,8 +49,8 @@ install(DIRECTORY include/kerf TYPE INCLUDE COMPONENT kerf)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES completions/kerf.bash RENAME kerf DESTINATION ${data}/bash-completion/completions
-    COMPONENT kerf OPTIONAL)
-install(FILES completions/_kerf DESTINATION ${data}/zsh/site-functions COMPONENT kerf OPTIONAL)
+    COMPONENT kerf)
+install(FILES completions/_kerf DESTINATION ${data}/zsh/site-functions COMPONENT kerf)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT kerf)
 
 file(READ editors/kerf.cfg presets)

@@ -69,9 +69,11 @@ function(kerf_library name)
     kerf_reach(${arg_PARTS})
     kerf_link_flags(${outside})
     list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+    # LLD cannot tell the processor from archives alone.
+    list(PREPEND files $<TARGET_OBJECTS:kerf_base>)
     set(object ${PROJECT_BINARY_DIR}/obj/${name}.o)
     add_custom_command(OUTPUT ${object}
-        COMMAND ${CMAKE_COMMAND} -DOUTPUT=${object} "-DARCHIVES=${files}" "-DHEADERS=${arg_HEADERS}"
+        COMMAND ${CMAKE_COMMAND} -DOUTPUT=${object} "-DFILES=${files}" "-DHEADERS=${arg_HEADERS}"
             -DLD=${CMAKE_LINKER} -DOBJCOPY=${CMAKE_OBJCOPY} -P ${PROJECT_SOURCE_DIR}/cmake/seal.cmake
         DEPENDS ${archives} ${arg_HEADERS} ${PROJECT_SOURCE_DIR}/cmake/seal.cmake
         VERBATIM)

@@ -1,4 +1,4 @@
-# A script: links what the functions of HEADERS need from ARCHIVES into the one object OUTPUT, in
+# A script: links what the functions of HEADERS need from FILES into the one object OUTPUT, in
 # which only those functions are global. LD and OBJCOPY name the tools.
 set(names)
 foreach(header IN LISTS HEADERS)
@@ -10,8 +10,9 @@ endforeach()
 list(TRANSFORM names PREPEND --undefined= OUTPUT_VARIABLE wanted)
 list(TRANSFORM names PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
 
+execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${LD} -r --gc-sections ${wanted}
+    --start-group ${FILES} --end-group -o ${OUTPUT}.open)
 # Groups are dissolved, or the user's linker could discard one that a local name points into.
-execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${LD} -r --gc-sections --force-group-allocation
-    ${wanted} --start-group ${ARCHIVES} --end-group -o ${OUTPUT}.open)
-execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${OBJCOPY} ${kept} ${OUTPUT}.open ${OUTPUT})
+execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${OBJCOPY} ${kept} --remove-section=.group
+    ${OUTPUT}.open ${OUTPUT})
 file(REMOVE ${OUTPUT}.open)
