@@ -10,6 +10,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     files/deflate.c
     files/pieces.c
     files/source.c
+    files/source_archive.c
     files/text_file.c
     files/udmf.c
     files/udmf_numbers.c
@@ -41,6 +42,7 @@ kerf_part(doom USES kerf_bsp ZLIB::ZLIB SOURCES
     tree/tree_write_nodes.c
 
     # Partitions chosen by hand.
+    picks/picks_build.c
     picks/picks_match.c
     picks/picks_read.c
 

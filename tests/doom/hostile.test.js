@@ -51,7 +51,11 @@ test('a line of millions of words in a picks file is read in one pass', () => {
 test('long names in a picks file are not compared with each other', () => {
   const maps = Array.from({ length: 4000 }, (_, i) => `map ${'M'.repeat(4000)}${i}\n`);
   const picks = saved('picks', `kerf-picks 1\n${maps.join('')}`);
-  kerfFails(1, /line 2: no map has a name as long/, ...nodes(room, '--picks', picks));
+  kerfFails(
+    1,
+    /line 2: the map's name is longer than the limit of 255/,
+    ...nodes(room, '--picks', picks),
+  );
 });
 
 test('a million unknown RMB options are counted, not listed', () => {

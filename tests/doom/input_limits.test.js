@@ -163,6 +163,12 @@ test('a picks file may name 4,096 maps', () => {
   kerfFails(1, /\.picks line 4098: .*limit of 4096 maps/, ...build(4097));
 });
 
+test("a map's name in a picks file may have 255 bytes", () => {
+  const named = (size) => saved('picks', `kerf-picks 1\nmap ${'M'.repeat(size)}`);
+  kerfFails(1, /line 2: there is no map named M/, ...nodes(room, '--picks', named(255)));
+  kerfFails(1, /line 2: .*limit of 255 bytes/, ...nodes(room, '--picks', named(256)));
+});
+
 test('the checker lists 10,000 findings of a kind, and counts the rest', () => {
   const lumps = lumpsByName(built(room));
   const uncovered = (count) => {

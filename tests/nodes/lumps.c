@@ -9,6 +9,15 @@ static void assert_same(byte_span one, byte_span other)
     assert_memory_equal(one.data, other.data, one.size);
 }
 
+static byte_span lump_named(const wad *file, const char *name)
+{
+    uint32_t i = 0;
+    while (i < file->lump_count && strcmp(file->lumps[i].name, name) != 0)
+        i++;
+    require(i < file->lump_count);
+    return file->lumps[i].bytes;
+}
+
 static void one_room_with_no_things_is_one_subsector_and_no_node(void **state)
 {
     workbench *self = *state;
@@ -42,7 +51,7 @@ static void other_lumps_keep_their_place_and_old_gl_nodes_go(void **state)
 #define GL_LUMPS "GL_VERT GL_SEGS GL_SSECT GL_NODES"
     assert_lumps(&self->built, "DEHACKED NODES " TEN_LUMPS " GL_NODES " GL_LUMPS
                                " LONGNAME " TEN_LUMPS " GL_LEVEL " GL_LUMPS " GL_LOGO");
-    assert_same(wad_find(&self->built.wad, "GL_LEVEL")->bytes,
+    assert_same(lump_named(&self->built.wad, "GL_LEVEL"),
                 (byte_span){(const uint8_t *)"LEVEL=LONGNAME\n", 15});
 
     self->built.options.gl_format = KERF_GL_DEFAULT;
@@ -50,7 +59,7 @@ static void other_lumps_keep_their_place_and_old_gl_nodes_go(void **state)
     assert_lumps(&self->built, "DEHACKED NODES " TEN_LUMPS " LONGNAME " TEN_LUMPS " GL_LOGO");
     assert_string_equal(self->built.host.messages, "NODES, LONGNAME: removed what would be stale: "
                                                    "GL_VERT, GL_SEGS, GL_SSECT, GL_NODES\n");
-    assert_memory_equal(wad_find(&self->built.wad, "GL_LOGO")->bytes.data, "picture", 7);
+    assert_memory_equal(lump_named(&self->built.wad, "GL_LOGO").data, "picture", 7);
 }
 
 static void lumps_that_share_their_bytes_still_do(void **state)

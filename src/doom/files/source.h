@@ -42,4 +42,7 @@ void source_close(source *self);
 const char *source_map_name(const source_map *found);
 bool source_map_answers_to(const source_map *found, const char *name);
 
+/* The first half of source_open() for an archive: it fills `archive` and `wads`. */
+kerf_status source_open_archive(source *self, byte_span file, kerf_error *error);
+
 #endif

@@ -45,8 +45,8 @@ __attribute__((always_inline)) static inline bool udmf_is(byte_span span, const 
     return (difference & ~0x2020202020202020u) == 0;
 }
 
-/* These take decimal, hexadecimal and exponent forms; an integer may also be a leading-zero octal.
- */
+/* These take decimal, hexadecimal and exponent forms; an integer may also be octal, as in 010. */
+bool udmf_parse_number(byte_span text, double *number);
 kerf_status udmf_number(const udmf_reader *reader, const udmf_field *field, double *number,
                         kerf_error *error);
 kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int32_t *integer,

@@ -83,6 +83,11 @@ static bool parse_plain_integer(byte_span text, int32_t *integer)
     return digits;
 }
 
+bool udmf_parse_number(byte_span text, double *number)
+{
+    return parse_number(text, false, number);
+}
+
 static kerf_status bad_value(const udmf_reader *reader, const udmf_field *field, const char *wanted,
                              kerf_error *error)
 {
@@ -94,8 +99,8 @@ static kerf_status bad_value(const udmf_reader *reader, const udmf_field *field,
 kerf_status udmf_number(const udmf_reader *reader, const udmf_field *field, double *number,
                         kerf_error *error)
 {
-    return parse_number(field->value, false, number) ? KERF_OK
-                                                     : bad_value(reader, field, "a number", error);
+    return udmf_parse_number(field->value, number) ? KERF_OK
+                                                   : bad_value(reader, field, "a number", error);
 }
 
 kerf_status udmf_integer(const udmf_reader *reader, const udmf_field *field, int32_t *integer,

@@ -194,12 +194,3 @@ void wad_close(wad *self)
     ARRAY_FREE(self->host, &self->maps);
     *self = (wad){0};
 }
-
-const lump *wad_find(const wad *self, const char *name)
-{
-    for (uint32_t i = self->lump_count; i-- > 0;) {
-        if (strcmp(self->lumps[i].name, name) == 0)
-            return &self->lumps[i];
-    }
-    return NULL;
-}

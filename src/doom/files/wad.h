@@ -64,9 +64,6 @@ void wad_close(wad *self);
 /* Fails if one file may not hold that many. */
 kerf_status wad_check_counts(size_t lumps, size_t maps, kerf_error *error);
 
-/* The last lump of that name, as engines find it, or NULL. */
-const lump *wad_find(const wad *self, const char *name);
-
 const char *map_lump_name(map_lump kind);
 
 /* Empty where the map has no such lump. */

@@ -1,11 +1,12 @@
 /* The syntax of a picks file. */
 #include "base/text.h"
 #include "doom/files/text_file.h"
+#include "doom/files/udmf.h"
 #include "doom/picks/picks.h"
 
 #include <stdlib.h>
 
-enum { WORDS_WITH_ENDS = 6, MOST_DIGITS = 9 };
+enum { WORDS_WITH_ENDS = 6, MOST_DIGITS = 9, LONGEST_NAME = 255 };
 
 /* Brackets and commas are allowed, so that coordinates can be pasted from kerf's messages. */
 #define SEPARATORS " ,()"
@@ -70,23 +71,10 @@ static bool read_whole_number(const char *word, uint32_t *number)
     return digits > 0 && digits <= MOST_DIGITS && !word[digits];
 }
 
-/* Not by strtod(), whose decimal point depends on the locale. */
 static bool read_coordinate(const char *word, double *number)
 {
-    double sign = *word == '-' ? -1 : 1, value = 0, unit = 1;
-    bool has_digit = false, in_fraction = false;
-    for (word += *word == '-' || *word == '+'; *word; word++) {
-        if (*word == '.' && !in_fraction) {
-            in_fraction = true;
-        } else if (*word >= '0' && *word <= '9') {
-            has_digit = true;
-            value = in_fraction ? value + (*word - '0') * (unit /= 10) : 10 * value + (*word - '0');
-        } else {
-            return false;
-        }
-    }
-    *number = sign * value;
-    return has_digit;
+    size_t size = strspn(word, "+-.0123456789");
+    return !word[size] && udmf_parse_number((byte_span){(const uint8_t *)word, size}, number);
 }
 
 static bool read_path(char *word)
@@ -136,8 +124,9 @@ static kerf_status read_map(picks_file *self, uint32_t row, char **words, size_t
 {
     if (count != 2)
         return PICKS_FAIL(self, row, error, "'map' takes one name, as in 'map MAP01'");
-    if (strlen(words[1]) > MAX_STEM_LENGTH)
-        return PICKS_FAIL(self, row, error, "no map has a name as long as %.40s...", words[1]);
+    if (strlen(words[1]) > LONGEST_NAME)
+        return PICKS_FAIL(self, row, error, "the map's name is longer than the limit of %d bytes",
+                          LONGEST_NAME);
     if (self->maps.count == MAX_PICKED_MAPS)
         return PICKS_FAIL(self, row, error, "more than the limit of %d maps", MAX_PICKED_MAPS);
     for (size_t i = 0; i < self->maps.count; i++) {

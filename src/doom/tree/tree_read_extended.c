@@ -1,5 +1,4 @@
-/* ZDoom's formats, which keep a whole tree in one lump: XNOD, XGLN, XGL2, XGL3 and their Z forms.
- */
+/* ZDoom's formats, with a whole tree in one lump: XNOD, XGLN, XGL2, XGL3 and their Z forms. */
 #include "doom/tree/tree_read_formats.h"
 
 #include "doom/files/deflate.h"

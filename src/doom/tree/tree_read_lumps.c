@@ -1,5 +1,4 @@
-/* The formats that keep each kind of record in a lump of its own: vanilla, DeePBSP and GL_ lumps.
- */
+/* The formats with a lump for each kind of record: vanilla, DeePBSP and GL_ lumps. */
 #include "doom/tree/tree_read_formats.h"
 
 static byte_span span_after(byte_span bytes, size_t skipped)
