@@ -131,12 +131,24 @@ static inline kerf_status read_value(const udmf_reader *reader, const uint8_t **
     return KERF_OK;
 }
 
-static inline kerf_status add_field(udmf_reader *reader, udmf_field field, kerf_error *error)
+/* The capacity stops at the limit, so that a field costs no test of its own for that. */
+static kerf_status grow_fields(udmf_reader *reader, kerf_error *error)
 {
     if (reader->fields.count == MAX_UDMF_FIELDS)
         return UDMF_FAIL(reader, reader->start, error, KERF_ERROR_LIMIT,
                          "this block has more than the limit of %d fields", MAX_UDMF_FIELDS);
-    return ARRAY_PUSH(reader->host, &reader->fields, field) ? KERF_OK : FAIL_NO_MEMORY(error);
+    if (!ARRAY_RESERVE(reader->host, &reader->fields, 1))
+        return FAIL_NO_MEMORY(error);
+    reader->fields.capacity = MIN(reader->fields.capacity, MAX_UDMF_FIELDS);
+    return KERF_OK;
+}
+
+static inline kerf_status add_field(udmf_reader *reader, udmf_field field, kerf_error *error)
+{
+    if (reader->fields.count == reader->fields.capacity)
+        TRY(grow_fields(reader, error));
+    reader->fields.items[reader->fields.count++] = field;
+    return KERF_OK;
 }
 
 kerf_status udmf_next(udmf_reader *reader, kerf_error *error)
