@@ -64,7 +64,7 @@ static kerf_status load(const kerf_host *host, const char *path, byte_span file,
         return load_level(host, file, options, scene, error);
     if (options->map || options->iwad)
         host_report(host, KERF_WARNING, "--map and --iwad are ignored, as this is not a WAD");
-    if (kerf_terrain_is_store(file.data, file.size))
+    if (kerf_terrain_recognize(file.data, file.size))
         return load_terrain(host, path, options, scene, error);
     kerf_import_options importing = {.struct_size = sizeof importing,
                                      .path = path,

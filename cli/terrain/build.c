@@ -7,6 +7,7 @@
 #include <kerf/terrain.h>
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 /* clang-format off */
 static const char HELP[] =
@@ -145,6 +146,16 @@ static kerf_status summarize(const kerf_host *host, const build_command *command
     return KERF_OK;
 }
 
+/* A store's header is written last, and the summary is read back from it. */
+static kerf_status check_is_file(const char *path, kerf_error *error)
+{
+    struct stat about;
+    if (stat(path, &about) == 0 &&
+        (S_ISCHR(about.st_mode) || S_ISFIFO(about.st_mode) || S_ISSOCK(about.st_mode)))
+        return FAIL(error, KERF_ERROR_IO, "%s: this format needs a file, not a stream", path);
+    return KERF_OK;
+}
+
 int run_build(char **words)
 {
     console terminal;
@@ -156,8 +167,10 @@ int run_build(char **words)
     kerf_error error;
     kerf_dem *dem = NULL;
     buffer summary = {.host = host};
-    kerf_status status =
-        command.input.path_count ? dem_arguments_open(&command.input, host, &dem, &error) : KERF_OK;
+    console_will_write(&terminal, command.output);
+    kerf_status status = check_is_file(command.output, &error);
+    if (status == KERF_OK && command.input.path_count)
+        status = dem_arguments_open(&command.input, host, &dem, &error);
     console_cancel_on_interrupt();
     if (status == KERF_OK)
         status = kerf_terrain_build(host, dem, &command.options, command.output, &error);

@@ -15,7 +15,7 @@ static const char HELP[] =
     "\n"
     "  -o, --output OUT    the file to write; an STL is a closed solid, for printing\n"
     "  --max-error M       the greatest vertical error, in metres\n"
-    "  --effort LEVEL      normal, or best: fewer triangles in more time (default: normal)\n"
+    "  --effort EFFORT     normal, or best: fewer triangles in more time (default: normal)\n"
     "  --grid              x and y are the column and row, not metres from the middle\n"
     DEM_OPTIONS_HELP CELL_SIZE_HELP
     "  -j, --threads N     never changes the mesh (default: one a core)\n"
@@ -103,6 +103,7 @@ int run_mesh(char **words)
     kerf_mesh mesh = {0};
     double reached = 0;
     buffer summary = {.host = host};
+    console_will_write(&terminal, command.output);
     kerf_status status = dem_arguments_open(&command.input, host, &dem, &error);
     console_cancel_on_interrupt();
     if (status == KERF_OK)

@@ -150,6 +150,8 @@ int run_select(char **words)
     kerf_terrain *terrain;
     kerf_selection *list = NULL;
     buffer out = {.host = host};
+    if (command.output)
+        console_will_write(&terminal, command.output);
     kerf_status status = kerf_terrain_open(host, command.store, &terrain, &error);
     if (status == KERF_OK)
         status = kerf_selection_create(terrain, &list, &error);

@@ -18,7 +18,7 @@ static const char HELP[] =
     "Without --fill, quantized-mesh lies at height 0 beyond the data, and 3D Tiles end with it.\n"
     "\n"
     "  -o, --output DIR    the folder to write; any static web host can serve it\n"
-    "  --format NAME       quantized-mesh or 3d-tiles (default: quantized-mesh)\n"
+    "  --format FORMAT     quantized-mesh or 3d-tiles (default: quantized-mesh)\n"
     "  --max-zoom Z        the deepest level, up to 24 (default: from the data's cell size)\n"
     "  --geoid GRID        add this grid's heights, to go from sea level to the ellipsoid\n"
     "  --gzip              compress the tiles; the host must then send Content-Encoding: gzip\n"

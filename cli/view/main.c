@@ -170,7 +170,7 @@ static kerf_status view(console *terminal, const view_command *command, kerf_byt
 {
     input_file file;
     TRY(input_file_open(&terminal->host, command->input, SIZE_MAX / 2, &file, error));
-    bool is_store = kerf_terrain_is_store(file.bytes.data, file.bytes.size);
+    bool is_store = kerf_terrain_recognize(file.bytes.data, file.bytes.size);
     input_file_close(&file);
     if (is_store)
         return view_store(&terminal->host, command, png, error);
@@ -190,6 +190,8 @@ int main(int count, char **words)
     terminal.host.progress = NULL;
     kerf_error error;
     kerf_bytes png = {0};
+    if (command.shot)
+        console_will_write(&terminal, command.shot);
     kerf_status status = view(&terminal, &command, command.shot ? &png : NULL, &error);
     if (status == KERF_OK && command.shot)
         status = file_save(&terminal.host, command.shot, png.data, png.size, &error);

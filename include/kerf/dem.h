@@ -28,8 +28,8 @@ typedef struct kerf_dem_options {
  *  otherwise it is NULL. Fails with KERF_ERROR_IO or _BAD_INPUT, naming the file, if one holds no
  *  heights or all hold only voids, and with _LIMIT past 524,288 files or 2^28 samples a side.
  *
- *  GDAL's memory does not come from `host`. Unless GDAL_CACHEMAX is set, this limits GDAL's cache,
- *  which the whole process shares, to 256 MB. */
+ *  GDAL's memory does not come from `host`. Unless GDAL_CACHEMAX is set, the first call limits
+ * GDAL's cache, which the whole process shares, to 256 MB. */
 KERF_API kerf_status kerf_dem_open(const kerf_host *host, const char *const *paths,
                                    size_t path_count, const kerf_dem_options *options,
                                    kerf_dem **dem, kerf_error *error);

@@ -35,7 +35,7 @@ KERF_API kerf_status kerf_terrain_build(const kerf_host *host, kerf_dem *dem,
 typedef struct kerf_terrain kerf_terrain;
 
 /** Whether a file that starts with these bytes is meant as a store. Eight are enough. */
-KERF_API bool kerf_terrain_is_store(const void *start, size_t size);
+KERF_API bool kerf_terrain_recognize(const void *start, size_t size);
 
 /** Reads and checks the tree, but no chunk. On KERF_OK pass *terrain to kerf_terrain_close();
  *  otherwise it is NULL. Fails with KERF_ERROR_IO, or with _BAD_INPUT for a store that is damaged

@@ -1,6 +1,6 @@
 #include "geom/mesh.h"
 
-#include "base/text.h"
+#include "base/json.h"
 #include "geom/bounds.h"
 #include "geom/glb.h"
 
@@ -39,28 +39,31 @@ static kerf_vec3 stored_position(const kerf_mesh *mesh, uint32_t index)
 
 static void put_vector(buffer *json, const char *name, kerf_vec3 a)
 {
-    buffer_printf(json, ",\"%s\":[", name);
-    text_put_json_number(json, a.x);
-    buffer_u8(json, ',');
-    text_put_json_number(json, a.y);
-    buffer_u8(json, ',');
-    text_put_json_number(json, a.z);
-    buffer_u8(json, ']');
+    json_numbers(json, name, (const double[]){a.x, a.y, a.z}, 3);
 }
 
-static void put_accessor(buffer *json, int view, int component, uint64_t count, const char *type)
+static void put_accessor(buffer *json, int view, int component, uint64_t count, const box3 *box)
 {
-    buffer_printf(json,
-                  "%s{\"bufferView\":%d,\"componentType\":%d,\"count\":%" PRIu64 ",\"type\":\"%s\"",
-                  view ? "}," : "", view, component, count, type);
+    json_open_object(json, NULL);
+    json_unsigned(json, "bufferView", view);
+    json_unsigned(json, "componentType", component);
+    json_unsigned(json, "count", count);
+    json_text(json, "type", component == GL_FLOAT ? "VEC3" : "SCALAR");
+    if (box) {
+        put_vector(json, "min", box->min);
+        put_vector(json, "max", box->max);
+    }
+    json_close_object(json);
 }
 
 static void put_view(buffer *json, uint64_t offset, uint64_t size, int target)
 {
-    buffer_printf(json,
-                  "%s{\"buffer\":0,\"byteOffset\":%" PRIu64 ",\"byteLength\":%" PRIu64
-                  ",\"target\":%d}",
-                  offset ? "," : "", offset, size, target);
+    json_open_object(json, NULL);
+    json_unsigned(json, "buffer", 0);
+    json_unsigned(json, "byteOffset", offset);
+    json_unsigned(json, "byteLength", size);
+    json_unsigned(json, "target", target);
+    json_close_object(json);
 }
 
 static void put_geometry(buffer *json, const kerf_mesh *mesh, layout data)
@@ -79,16 +82,15 @@ static void put_geometry(buffer *json, const kerf_mesh *mesh, layout data)
                   "[{\"attributes\":{\"POSITION\":0%s},\"indices\":%d,\"material\":0}]}]",
                   mesh->normals ? ",\"NORMAL\":1" : "", index_view);
 
-    buffer_text(json, ",\"accessors\":[");
-    put_accessor(json, 0, GL_FLOAT, mesh->vertex_count, "VEC3");
-    put_vector(json, "min", box.min);
-    put_vector(json, "max", box.max);
+    json_open_array(json, "accessors");
+    put_accessor(json, 0, GL_FLOAT, mesh->vertex_count, &box);
     if (mesh->normals)
-        put_accessor(json, 1, GL_FLOAT, mesh->vertex_count, "VEC3");
+        put_accessor(json, 1, GL_FLOAT, mesh->vertex_count, NULL);
     put_accessor(json, index_view, data.short_indices ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                 3 * (uint64_t)mesh->triangle_count, "SCALAR");
+                 3 * (uint64_t)mesh->triangle_count, NULL);
+    json_close_array(json);
 
-    buffer_text(json, "}],\"bufferViews\":[");
+    json_open_array(json, "bufferViews");
     for (int view = 0; view < index_view; view++)
         put_view(json, view * data.vectors_size, data.vectors_size, GL_ARRAY_BUFFER);
     put_view(json, data.indices_at, data.indices_size, GL_ELEMENT_ARRAY_BUFFER);

@@ -1,9 +1,11 @@
 #include "terrain/dem.h"
 
+#include "base/text.h"
 #include "geom/vector.h"
 #include "terrain/dem_blocks.h"
 #include "terrain/dem_file.h"
 #include "terrain/dem_layout.h"
+#include "terrain/gdal_state.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -76,30 +78,58 @@ static void report_assumptions(const kerf_dem *dem)
                     first->path);
 }
 
-static kerf_status find_a_height(kerf_dem *dem, dem_file *file, block_scratch *scratch, bool *found,
-                                 kerf_error *error)
+typedef struct height_search {
+    kerf_dem *dem;
+    dem_file *file;
+    bool found;
+    block_scratch scratch;
+} height_search;
+
+static kerf_status search_block(height_search *search, dem_window window, kerf_error *error)
 {
-    for (int64_t y = 0; y < file->window.height; y += BLOCK_SIDE)
-        for (int64_t x = 0; x < file->window.width; x += BLOCK_SIDE) {
-            dem_window window = {x, y, MIN(BLOCK_SIDE, file->window.width - x),
-                                 MIN(BLOCK_SIDE, file->window.height - y)};
-            TRY(dem_file_read(dem, file, window, scratch->heights, scratch->mask, error));
-            for (int64_t i = 0; i < window.width * window.height; i++)
-                *found |= !isnan(scratch->heights[i]);
-            if (*found)
-                return KERF_OK;
-        }
+    float *heights = search->scratch.heights;
+    TRY(dem_file_read(search->dem, search->file, window, heights, search->scratch.mask, error));
+    for (int64_t i = 0; i < window.width * window.height; i++)
+        search->found |= !isnan(heights[i]);
     return KERF_OK;
+}
+
+/* Halving passes quickly over the gaps in a large file. Rows are halved first, so that blocks come
+ * in the order in which most files hold them. */
+static kerf_status search_window(height_search *search, dem_window window, kerf_error *error)
+{
+    if (window.width <= BLOCK_SIDE && window.height <= BLOCK_SIDE)
+        return search_block(search, window, error);
+    if (dem_file_is_blank(search->dem, search->file, window))
+        return KERF_OK;
+    dem_window rest = window;
+    if (window.height > BLOCK_SIDE) {
+        window.height = (window.height / BLOCK_SIDE + 1) / 2 * BLOCK_SIDE;
+        rest.y += window.height;
+        rest.height -= window.height;
+    } else {
+        window.width = (window.width / BLOCK_SIDE + 1) / 2 * BLOCK_SIDE;
+        rest.x += window.width;
+        rest.width -= window.width;
+    }
+    TRY(search_window(search, window, error));
+    return search->found ? KERF_OK : search_window(search, rest, error);
 }
 
 static kerf_status check_has_heights(kerf_dem *dem, kerf_error *error)
 {
-    block_scratch *scratch = memory_allocate(&dem->host, 1, sizeof *scratch);
-    kerf_status status = scratch ? KERF_OK : FAIL_NO_MEMORY(error);
-    bool found = false;
-    for (size_t i = 0; i < dem->files.count && status == KERF_OK && !found; i++)
-        status = find_a_height(dem, &dem->files.items[i], scratch, &found, error);
-    memory_free(&dem->host, scratch);
+    height_search *search = memory_zeroed(&dem->host, 1, sizeof *search);
+    if (!search)
+        return FAIL_NO_MEMORY(error);
+    search->dem = dem;
+    kerf_status status = KERF_OK;
+    for (size_t i = 0; i < dem->files.count && status == KERF_OK && !search->found; i++) {
+        search->file = &dem->files.items[i];
+        dem_window whole = {0, 0, search->file->window.width, search->file->window.height};
+        status = search_window(search, whole, error);
+    }
+    bool found = search->found;
+    memory_free(&dem->host, search);
     if (status == KERF_OK && !found)
         return FAIL(error, KERF_ERROR_BAD_INPUT, "%s: no heights, only voids (nodata)%s",
                     dem->files.items[0].path, dem->files.count > 1 ? ", as in all the files" : "");
@@ -109,7 +139,7 @@ static kerf_status check_has_heights(kerf_dem *dem, kerf_error *error)
 static kerf_status assemble(kerf_dem *dem, const char *const *paths, size_t count,
                             kerf_error *error)
 {
-    dem_start_gdal();
+    gdal_start();
     for (size_t i = 0; i < count; i++) {
         TRY(dem_file_add(dem, paths[i], error));
         if (i > 0)
@@ -140,9 +170,11 @@ kerf_status kerf_dem_open(const kerf_host *given, const char *const *paths, size
     if (path_count > MAX_FILES)
         return FAIL(error, KERF_ERROR_LIMIT, "a mosaic takes at most %d files, and this has %zu",
                     MAX_FILES, path_count);
-    if (!isfinite(options.z_scale) || !(fabs(options.fill) < 1e9) ||
-        !(options.cell_size >= 0 && options.cell_size < 1e9))
-        return FAIL(error, KERF_ERROR_ARGUMENT, "the scale, fill or cell size is out of range");
+    if (!isfinite(options.z_scale))
+        return FAIL(error, KERF_ERROR_ARGUMENT, "the scale of heights is not finite");
+    if (!(fabs(options.fill) < 1e9 && options.cell_size >= 0 && options.cell_size < 1e9))
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "the fill and the cell size must be less than 1e9 m");
 
     kerf_dem *dem = memory_zeroed(&host, 1, sizeof *dem);
     if (!dem)
@@ -211,5 +243,5 @@ void dem_report_holes(const kerf_host *host, kerf_dem *dem)
     if (holes.samples)
         host_report(host, KERF_NOTICE,
                     "filled %" PRIu64 " void sample%s in %" PRIu64 " hole%s inside the data",
-                    holes.samples, holes.samples == 1 ? "" : "s", count, count == 1 ? "" : "s");
+                    holes.samples, plural(holes.samples), count, plural(count));
 }

@@ -7,27 +7,20 @@
 #define KERF_TERRAIN_DEM_H
 
 #include "base/thread.h"
+#include "terrain/dem_box.h"
 #include "terrain/key_map.h"
 
 #include <kerf/dem.h>
 
 #define EARTH_RADIUS 6378137.0
 
-/* In degrees, x is the longitude and y the latitude; max_x passes 180 where the box crosses the
- * antimeridian, and is min_x + 360 where it goes all the way round. */
-typedef struct dem_box {
-    double min_x, min_y, max_x, max_y;
-} dem_box;
+/* Of a file, a layer or a plane, in samples. */
+enum { DEM_MAX_SIDE = 1 << 28 };
 
-/* Columns from x and rows from y, which may lie outside the data. */
-typedef struct dem_window {
-    int64_t x, y, width, height;
-} dem_window;
-
-/* x' = x0 + xx * x + xy * y, and likewise y'. */
-typedef struct map2 {
-    double x0, xx, xy, y0, yx, yy;
-} map2;
+static inline bool radius_is_earths(double radius)
+{
+    return fabs(radius / EARTH_RADIUS - 1) < 0.005;
+}
 
 typedef enum dem_placement {
     DEM_UNPLACED, /* Lengths are known or assumed, but not where on the globe they lie. */
@@ -44,6 +37,12 @@ typedef struct dem_crs {
     double polar_radius; /* Likewise. */
 } dem_crs;
 
+/* How a file keeps its samples: GDAL unpacks and caches them a block at a time. */
+typedef struct dem_storage {
+    int block_width, block_height, band_count, sample_size;
+    bool seeks_cheaply; /* To any block. */
+} dem_storage;
+
 typedef struct dem_file {
     char *path, *gdal_name;
     uint32_t crs, layer;
@@ -55,6 +54,7 @@ typedef struct dem_file {
     double step;          /* The least difference of heights that it can hold; 0 for floats. */
     dem_window window;    /* Its place in its layer. */
     dem_box degrees;      /* Around all its cells, if it is placed. */
+    dem_storage storage;
 
     /* Under the mosaic's monitor. */
     void *dataset;
@@ -89,27 +89,6 @@ struct kerf_dem {
     kerf_dem_holes holes;
     key_map counted_blocks;
 };
-
-static inline void map2_apply(const map2 *map, double *x, double *y)
-{
-    double from_x = *x, from_y = *y;
-    *x = map->x0 + map->xx * from_x + map->xy * from_y;
-    *y = map->y0 + map->yx * from_x + map->yy * from_y;
-}
-
-static inline double map2_determinant(const map2 *map)
-{
-    return map->xx * map->yy - map->xy * map->yx;
-}
-
-static inline map2 map2_inverse(const map2 *map)
-{
-    double d = map2_determinant(map);
-    map2 inverse = {.xx = map->yy / d, .xy = -map->xy / d, .yx = -map->yx / d, .yy = map->xx / d};
-    inverse.x0 = -(inverse.xx * map->x0 + inverse.xy * map->y0);
-    inverse.y0 = -(inverse.yx * map->x0 + inverse.yy * map->y0);
-    return inverse;
-}
 
 /* Whether two boxes in degrees meet. */
 bool dem_boxes_meet(dem_box a, dem_box b);

@@ -27,12 +27,11 @@ static void point_at(const dem_file *file, double u, double v, double *x, double
 
 static dem_box geographic_bounds(const dem_file *file)
 {
-    dem_box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    dem_box box = DEM_BOX_EMPTY;
     for (int corner = 0; corner < 4; corner++) {
         double x, y;
         point_at(file, corner & 1, corner >> 1, &x, &y);
-        box = (dem_box){fmin(box.min_x, x), fmin(box.min_y, y), fmax(box.max_x, x),
-                        fmax(box.max_y, y)};
+        box = dem_box_with(box, x, y);
     }
     return box_from((arc){box.min_x, box.max_x - box.min_x}, box.min_y, box.max_y);
 }

@@ -10,11 +10,6 @@ static const double EARTH_POLAR_RADIUS = 6356752.314245;
 /* Finer than any grid in metres, and a tenth of a degree passes. */
 static const double LARGEST_CELL_IN_DEGREES = 0.1;
 
-static bool is_earth(double radius)
-{
-    return fabs(radius / EARTH_RADIUS - 1) < 0.005;
-}
-
 /* ASCII grids often come without their .prj. */
 static bool looks_like_degrees(const dem_file *file)
 {
@@ -66,7 +61,7 @@ static dem_crs stated_system(OGRSpatialReferenceH reference)
         crs.unit = 1;
     /* Datums on WGS 84's or GRS 80's ellipsoid agree to a metre or two. */
     crs.is_degrees = crs.unit == 1 && OSRGetPrimeMeridian(reference, NULL) == 0 &&
-                     (crs.radius == EARTH_RADIUS || !is_earth(crs.radius));
+                     (crs.radius == EARTH_RADIUS || !radius_is_earths(crs.radius));
     return crs;
 }
 
@@ -116,7 +111,7 @@ kerf_status dem_crs_assign(kerf_dem *dem, dem_file *file, void *reference, kerf_
 
 static OGRSpatialReferenceH degrees_for(const dem_crs *crs, OGRSpatialReferenceH own)
 {
-    if (!is_earth(crs->radius))
+    if (!radius_is_earths(crs->radius))
         return OSRCloneGeogCS(own);
     OGRSpatialReferenceH degrees = OSRNewSpatialReference(NULL);
     OSRSetWellKnownGeogCS(degrees, "WGS84");

@@ -7,7 +7,6 @@
 /* Lattices are the same if their samples lie this close, in cells. Text formats round cell sizes.
  */
 static const double ALIGNMENT = 0.01;
-static const double MAX_LAYER_SIDE = 1 << 28;
 
 static double cell_size(const kerf_dem *dem, const dem_file *file)
 {
@@ -44,7 +43,7 @@ static bool join_layer(const dem_layer *layer, dem_file *file)
             first_y = round(y);
         }
         if (!(fabs(x - column - first_x) < ALIGNMENT && fabs(y - row - first_y) < ALIGNMENT &&
-              fabs(x) <= MAX_LAYER_SIDE && fabs(y) <= MAX_LAYER_SIDE))
+              fabs(x) <= DEM_MAX_SIDE && fabs(y) <= DEM_MAX_SIDE))
             return false;
     }
     file->window.x = (int64_t)first_x;
@@ -102,7 +101,7 @@ static bool gather_round(kerf_dem *dem, const dem_layer *layer, int64_t turn)
 static bool fit_layer(kerf_dem *dem, dem_layer *layer)
 {
     dem_file *files = dem->files.items + layer->first_file;
-    int64_t turn = layer->turn < MAX_LAYER_SIDE ? llround(layer->turn) : 0;
+    int64_t turn = layer->turn < DEM_MAX_SIDE ? llround(layer->turn) : 0;
     bool closes = turn > 0 && fabs(layer->turn - (double)turn) < 0.25;
     if (closes && !gather_round(dem, layer, turn))
         return false;

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 
-static const double MAX_SIDE = 1 << 28;
 /* A projection whose scale is this near to true, as UTM's is, keeps its own round numbers. */
 static const double TRUE_SCALE = 0.01;
 /* Degrees of longitude beyond which data cannot be trusted to a local projection. */
@@ -15,16 +14,9 @@ kerf_status dem_file_on_plane(dem_reader *reader, const dem_file *file, dem_box 
 {
     enum { STEPS = 16, POINTS = (STEPS + 1) * (STEPS + 1) };
     double x[POINTS], y[POINTS];
-    for (int row = 0, i = 0; row <= STEPS; row++)
-        for (int column = 0; column <= STEPS; column++, i++) {
-            x[i] = (double)file->window.x + (double)(file->window.width - 1) * column / STEPS;
-            y[i] = (double)file->window.y + (double)(file->window.height - 1) * row / STEPS;
-        }
+    dem_box_spread(dem_window_box(file->window), STEPS + 1, x, y);
     TRY(dem_convert(reader, file->layer, 0, POINTS, x, y, error));
-    *box = (dem_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < POINTS; i++)
-        *box = (dem_box){fmin(box->min_x, x[i]), fmin(box->min_y, y[i]), fmax(box->max_x, x[i]),
-                         fmax(box->max_y, y[i])};
+    *box = dem_box_around(x, y, POINTS);
     return KERF_OK;
 }
 
@@ -41,7 +33,7 @@ static kerf_status find_window(const kerf_dem *dem, dem_reader *reader, dem_wind
         bool too_wide = file->crs != finest->crs &&
                         dem->systems.items[finest->crs].placement == DEM_PROJECTED &&
                         file->degrees.max_x - file->degrees.min_x > WIDEST_REPROJECTED;
-        if (too_wide || all.max_x - all.min_x > MAX_SIDE || all.max_y - all.min_y > MAX_SIDE)
+        if (too_wide || dem_box_size(all) > DEM_MAX_SIDE)
             return FAIL(error, KERF_ERROR_LIMIT,
                         "%s: it reaches too far to lie on one plane with %s; build a sphere, or "
                         "cut it down",

@@ -2,7 +2,10 @@
  *
  * Heights are handled as levels, which vary linearly over a flat triangle. On a plane a level is
  * the height itself. On a sphere it is slant / (radius + height), where the slant is the length of
- * the octahedron's point; so curvature needs no approximation. */
+ * the octahedron's point; so curvature needs no approximation.
+ *
+ * On a sphere the source's rows are curves, so each sample looks for its triangle. The tiler, whose
+ * samples lie on straight rows, scans each triangle's instead: see tiles/refine_interior.c. */
 #ifndef KERF_TERRAIN_GAUGE_H
 #define KERF_TERRAIN_GAUGE_H
 

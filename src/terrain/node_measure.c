@@ -142,24 +142,15 @@ static kerf_status box_in_layer(const measuring *job, uint32_t layer, dem_box bo
     enum { STEPS = 8, POINTS = (STEPS + 1) * (STEPS + 1) };
     const tree_plan *plan = job->builder->plan;
     double x[POINTS], y[POINTS], turn = plan->dem->layers.items[layer].turn;
-    for (int row = 0, i = 0; row <= STEPS; row++)
-        for (int column = 0; column <= STEPS; column++, i++) {
-            x[i] = box.min_x + (box.max_x - box.min_x) * column / STEPS;
-            y[i] = box.min_y + (box.max_y - box.min_y) * row / STEPS;
-        }
+    dem_box_spread(box, STEPS + 1, x, y);
     TRY(dem_convert(job->builder->reader, plan->space, layer, POINTS, x, y, error));
-    box = (dem_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < POINTS; i++) {
-        if (turn > 0 && i > 0)
-            x[i] = x[i % (STEPS + 1) ? i - 1 : 0] +
-                   remainder(x[i] - x[i % (STEPS + 1) ? i - 1 : 0], turn);
-        box = (dem_box){fmin(box.min_x, x[i]), fmin(box.min_y, y[i]), fmax(box.max_x, x[i]),
-                        fmax(box.max_y, y[i])};
+    for (int i = 1; turn > 0 && i < POINTS; i++) {
+        double before = x[i % (STEPS + 1) ? i - 1 : 0];
+        x[i] = before + remainder(x[i] - before, turn);
     }
+    box = dem_box_around(x, y, POINTS);
     /* A projection bends the box's sides, and may cut it at a seam of its own. */
-    double margin = turn > 0 ? 1 : 1 + fmax(box.max_x - box.min_x, box.max_y - box.min_y) / STEPS;
-    *result =
-        (dem_box){box.min_x - margin, box.min_y - margin, box.max_x + margin, box.max_y + margin};
+    *result = dem_box_widened(box, turn > 0 ? 1 : 1 + dem_box_size(box) / STEPS);
     return KERF_OK;
 }
 
@@ -173,18 +164,9 @@ static kerf_status measure_file(measuring *job, const dem_file *file, dem_box bo
     box.max_y = fmin(box.max_y, file_box.max_y);
     TRY(box_in_layer(job, file->layer, box, &box, error));
     double turn = job->builder->plan->dem->layers.items[file->layer].turn;
-    dem_window own = file->window;
     for (int turns = -(turn > 0); turns <= (turn > 0); turns++) {
-        double left = fmax(ceil(box.min_x + turns * turn), (double)own.x);
-        double right = fmin(floor(box.max_x + turns * turn), (double)(own.x + own.width - 1));
-        double top = fmax(ceil(box.min_y), (double)own.y);
-        double bottom = fmin(floor(box.max_y), (double)(own.y + own.height - 1));
-        if (left <= right && top <= bottom)
-            TRY(measure_window(job, file->layer,
-                               (dem_window){(int64_t)left, (int64_t)top,
-                                            (int64_t)(right - left) + 1,
-                                            (int64_t)(bottom - top) + 1},
-                               error));
+        dem_box turned = {box.min_x + turns * turn, box.min_y, box.max_x + turns * turn, box.max_y};
+        TRY(measure_window(job, file->layer, dem_window_within(file->window, turned), error));
     }
     return KERF_OK;
 }

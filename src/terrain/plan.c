@@ -95,26 +95,20 @@ static kerf_status shape_plane(const kerf_host *host, tree_plan *plan, dem_reade
     return KERF_OK;
 }
 
-static dem_box box_with(dem_box box, double x, double y)
-{
-    return (dem_box){fmin(box.min_x, x), fmin(box.min_y, y), fmax(box.max_x, x),
-                     fmax(box.max_y, y)};
-}
-
 static dem_box degrees_around(const surface *ground, square area)
 {
     enum { STEPS = 8 };
     double width = area.max[0] - area.min[0], middle, unused;
     direction_to_degrees(octahedron_point(ground, area.min[0] + width / 2, area.min[1] + width / 2),
                          &middle, &unused);
-    dem_box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    dem_box box = DEM_BOX_EMPTY;
     for (int row = 0; row <= STEPS; row++)
         for (int column = 0; column <= STEPS; column += row % STEPS ? STEPS : 1) {
             double longitude, latitude;
             direction_to_degrees(octahedron_point(ground, area.min[0] + width * column / STEPS,
                                                   area.min[1] + width * row / STEPS),
                                  &longitude, &latitude);
-            box = box_with(
+            box = dem_box_with(
                 box, fabs(latitude) < 90 ? middle + remainder(longitude - middle, 360) : middle,
                 latitude);
         }
@@ -132,7 +126,7 @@ dem_box plan_node_box(const tree_plan *plan, const tree_node *node)
     double x[] = {area.min[0], area.max[0]}, y[] = {area.min[1], area.max[1]};
     for (int i = 0; i < 2; i++)
         map2_apply(&plan->to_layer, &x[i], &y[i]);
-    return box_with((dem_box){x[0], y[0], x[0], y[0]}, x[1], y[1]);
+    return dem_box_around(x, y, 2);
 }
 
 bool plan_boxes_meet(const tree_plan *plan, dem_box a, dem_box b)
@@ -156,8 +150,7 @@ static kerf_status find_file_boxes(const kerf_host *host, tree_plan *plan, dem_r
             double reach =
                 dem->layers.items[file->layer].cell_size / dem->layers.items[0].cell_size;
             TRY(dem_file_on_plane(reader, file, &box, error));
-            box = (dem_box){box.min_x - reach, box.min_y - reach, box.max_x + reach,
-                            box.max_y + reach};
+            box = dem_box_widened(box, reach);
         }
         plan->file_boxes[i] = box;
     }

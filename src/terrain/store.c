@@ -131,7 +131,7 @@ kerf_status store_finish(const kerf_host *host, output_file *file, const tree *b
     return status;
 }
 
-bool kerf_terrain_is_store(const void *start, size_t size)
+bool kerf_terrain_recognize(const void *start, size_t size)
 {
     return span_starts_with((byte_span){start, size}, MAGIC, sizeof MAGIC);
 }

@@ -16,7 +16,4 @@ bool tileset_starts_at(const tile_job *job, tile_id tile);
 /* That tileset, or with NULL the topmost one. This reads the heights under all of it. */
 kerf_status tileset_put(buffer *out, ground *from, const tile_id *top, kerf_error *error);
 
-/* Appends numbers as a JSON array. */
-void index_put_numbers(buffer *out, const double *numbers, size_t count);
-
 #endif

@@ -1,11 +1,12 @@
 /* Telling one job from another. Paths and dates play no part, so that copies of the data on several
  * machines make one job. */
+#include "base/json.h"
 #include "base/random.h"
-#include "base/text.h"
 #include "tiles/folder.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -69,27 +70,30 @@ static uint64_t mosaic_digest(const kerf_dem *dem)
     return digest;
 }
 
-static void put_optional(buffer *out, const char *name, bool is_given, double value)
+static void put_digest(buffer *out, const char *key, uint64_t digest)
 {
-    buffer_printf(out, "  \"%s\": ", name);
-    text_put_json_number(out, is_given ? value : NAN);
-    buffer_text(out, ",\n");
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, digest);
+    json_text(out, key, text);
 }
 
 kerf_status job_describe(const tile_job *job, buffer *out, kerf_error *error)
 {
     const kerf_dem_options *reading = &job->dem->options;
-    buffer_printf(out, "{\n  \"kerf_tiles\": %d,\n  \"format\": \"%s\",\n  \"gzip\": %s,\n",
-                  JOB_VERSION, job_is_3d_tiles(job) ? "3d-tiles" : "quantized-mesh",
-                  job->options.gzip ? "true" : "false");
-    put_optional(out, "max_zoom", true, job->tiles.last_level);
-    put_optional(out, "nodata", reading->has_nodata, reading->nodata);
-    put_optional(out, "fill", reading->has_fill, reading->fill);
-    put_optional(out, "z_scale", true, reading->z_scale);
+    json_open_object(out, NULL);
+    json_unsigned(out, "kerf_tiles", JOB_VERSION);
+    json_text(out, "format", job_is_3d_tiles(job) ? "3d-tiles" : "quantized-mesh");
+    json_bool(out, "gzip", job->options.gzip);
+    json_unsigned(out, "max_zoom", job->tiles.last_level);
+    json_number(out, "nodata", reading->has_nodata ? reading->nodata : NAN);
+    json_number(out, "fill", reading->has_fill ? reading->fill : NAN);
+    json_number(out, "z_scale", reading->z_scale);
+    json_new_line(out);
     if (job->options.geoid)
-        buffer_printf(out, "  \"geoid\": \"%016" PRIx64 "\",\n", mosaic_digest(job->options.geoid));
-    buffer_printf(out, "  \"files\": %zu,\n  \"data\": \"%016" PRIx64 "\",\n",
-                  job->dem->files.count, digest_add(mosaic_digest(job->dem), job->sample_digest));
-    buffer_printf(out, "  \"tiles\": %" PRIu64 "\n}\n", coverage_count(&job->tiles));
+        put_digest(out, "geoid", mosaic_digest(job->options.geoid));
+    json_unsigned(out, "files", job->dem->files.count);
+    put_digest(out, "data", digest_add(mosaic_digest(job->dem), job->sample_digest));
+    json_unsigned(out, "tiles", coverage_count(&job->tiles));
+    json_close_document(out);
     return out->failed ? FAIL_NO_MEMORY(error) : KERF_OK;
 }

@@ -1,30 +1,24 @@
-#include "base/text.h"
+#include "base/json.h"
 #include "tiles/index.h"
-
-#include <inttypes.h>
-
-void index_put_numbers(buffer *out, const double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        buffer_u8(out, i ? ',' : '[');
-        text_put_json_number(out, numbers[i]);
-    }
-    buffer_u8(out, ']');
-}
 
 static void put_available(buffer *out, const coverage *tiles)
 {
+    json_open_array(out, "available");
     for (uint32_t level = 0; level <= tiles->last_level; level++) {
-        buffer_text(out, level ? ",\n    [" : "\n    [");
+        json_new_line(out);
+        json_open_array(out, NULL);
         for (size_t i = 0; i < tiles->levels[level].count; i++) {
             tile_range range = tiles->levels[level].items[i];
-            buffer_printf(out,
-                          "%s{\"startX\":%" PRIu32 ",\"startY\":%" PRIu32 ",\"endX\":%" PRIu32
-                          ",\"endY\":%" PRIu32 "}",
-                          i ? "," : "", range.min_x, range.min_y, range.max_x, range.max_y);
+            json_open_object(out, NULL);
+            json_unsigned(out, "startX", range.min_x);
+            json_unsigned(out, "startY", range.min_y);
+            json_unsigned(out, "endX", range.max_x);
+            json_unsigned(out, "endY", range.max_y);
+            json_close_object(out);
         }
-        buffer_u8(out, ']');
+        json_close_array(out);
     }
+    json_close_array(out);
 }
 
 /* To a millionth of a degree, so that the last bits of a projection do not show. */
@@ -39,21 +33,17 @@ void layer_json_put(buffer *out, const tile_job *job)
     bool wraps = box.max_x > 180; /* TileJSON's bounds cannot. */
     double bounds[] = {wraps ? -180 : rounded(box.min_x), rounded(box.min_y),
                        wraps ? 180 : rounded(box.max_x), rounded(box.max_y)};
-    buffer_printf(out,
-                  "{\n  \"tilejson\": \"2.1.0\",\n  \"format\": \"quantized-mesh-1.0\",\n"
-                  "  \"version\": \"1.0.0\",\n  \"scheme\": \"tms\",\n"
-                  "  \"projection\": \"EPSG:4326\",\n"
-                  "  \"tiles\": [\"{z}/{x}/{y}.terrain\"],\n"
-                  "  \"extensions\": [\"octvertexnormals\"],\n"
-                  "  \"minzoom\": 0,\n  \"maxzoom\": %" PRIu32 ",\n  \"bounds\": ",
-                  job->tiles.last_level);
-    index_put_numbers(out, bounds, COUNT_OF(bounds));
-    if (job->body.radius != EARTH_RADIUS) {
-        buffer_text(out, ",\n  \"radii\": ");
-        index_put_numbers(
-            out, (double[]){job->body.radius, job->body.radius, job->body.polar_radius}, 3);
-    }
-    buffer_text(out, ",\n  \"available\": [");
+    double radii[] = {job->body.radius, job->body.radius, job->body.polar_radius};
+    buffer_text(
+        out,
+        "{\"tilejson\":\"2.1.0\",\"format\":\"quantized-mesh-1.0\",\"version\":\"1.0.0\",\n"
+        "\"scheme\":\"tms\",\"projection\":\"EPSG:4326\",\"tiles\":[\"{z}/{x}/{y}.terrain\"],\n"
+        "\"extensions\":[\"octvertexnormals\"],\"minzoom\":0");
+    json_unsigned(out, "maxzoom", job->tiles.last_level);
+    json_numbers(out, "bounds", bounds, COUNT_OF(bounds));
+    if (job->body.radius != EARTH_RADIUS)
+        json_numbers(out, "radii", radii, COUNT_OF(radii));
+    json_new_line(out);
     put_available(out, &job->tiles);
-    buffer_text(out, "\n  ]\n}\n");
+    json_close_document(out);
 }

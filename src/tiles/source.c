@@ -36,11 +36,11 @@ static dem_box reach_of(const kerf_dem *dem, const dem_file *file)
 /* Tiles come in clusters, so a mosaic of thousands of files is seldom searched whole. */
 bool source_find_nearby(source *self, dem_box box)
 {
-    double reach = NEIGHBOURHOOD_SIDES * fmax(box.max_x - box.min_x, box.max_y - box.min_y);
+    double reach = NEIGHBOURHOOD_SIDES * dem_box_size(box);
     dem_box *known = &self->neighbourhood;
     if (box_holds(*known, box) && known->max_x - known->min_x < 4 * NEIGHBOURHOOD_SIDES * reach)
         return true;
-    dem_box around = {box.min_x - reach, box.min_y - reach, box.max_x + reach, box.max_y + reach};
+    dem_box around = dem_box_widened(box, reach);
     *known = (dem_box){0};
     self->nearby.count = 0;
     for (uint32_t i = 0; i < self->dem->files.count; i++)
@@ -59,40 +59,19 @@ static kerf_status box_in_layer(source *self, const dem_file *file, dem_box box,
     bool is_linear = self->dem->systems.items[layer->crs].is_degrees;
     int side = is_linear ? 2 : OUTLINE_POINTS, count = side * side;
     double x[OUTLINE_POINTS * OUTLINE_POINTS], y[OUTLINE_POINTS * OUTLINE_POINTS];
-    for (int row = 0, i = 0; row < side; row++)
-        for (int column = 0; column < side; column++, i++) {
-            x[i] = box.min_x + (box.max_x - box.min_x) * column / (side - 1);
-            y[i] = box.min_y + (box.max_y - box.min_y) * row / (side - 1);
-            if (is_linear)
-                map2_apply(&layer->from_crs, &x[i], &y[i]);
-        }
+    dem_box_spread(box, side, x, y);
+    for (int i = 0; is_linear && i < count; i++)
+        map2_apply(&layer->from_crs, &x[i], &y[i]);
     if (!is_linear)
         TRY(dem_convert(self->reader, DEM_DEGREES, file->layer, (size_t)count, x, y, error));
-    dem_box found = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     *result = (dem_box){-INFINITY, -INFINITY, INFINITY, INFINITY};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         if (isnan(x[i]))
             return KERF_OK;
-        found = (dem_box){MIN(found.min_x, x[i]), MIN(found.min_y, y[i]), MAX(found.max_x, x[i]),
-                          MAX(found.max_y, y[i])};
-    }
-    double degrees = is_linear ? 0 : fmax(box.max_x - box.min_x, box.max_y - box.min_y);
-    double bulge =
-        degrees * BULGE_PER_DEGREE * fmax(found.max_x - found.min_x, found.max_y - found.min_y);
-    *result = (dem_box){found.min_x - bulge, found.min_y - bulge, found.max_x + bulge,
-                        found.max_y + bulge};
+    dem_box found = dem_box_around(x, y, (size_t)count);
+    double degrees = is_linear ? 0 : dem_box_size(box);
+    *result = dem_box_widened(found, degrees * BULGE_PER_DEGREE * dem_box_size(found));
     return KERF_OK;
-}
-
-static dem_window window_within(dem_window limit, dem_box box, double margin)
-{
-    double x = fmax(ceil(box.min_x - margin), (double)limit.x);
-    double y = fmax(ceil(box.min_y - margin), (double)limit.y);
-    double end_x = fmin(floor(box.max_x + margin) + 1, (double)(limit.x + limit.width));
-    double end_y = fmin(floor(box.max_y + margin) + 1, (double)(limit.y + limit.height));
-    if (x >= end_x || y >= end_y)
-        return (dem_window){0};
-    return (dem_window){(int64_t)x, (int64_t)y, (int64_t)(end_x - x), (int64_t)(end_y - y)};
 }
 
 typedef struct visit_request {
@@ -142,8 +121,9 @@ static kerf_status visit_file(source *self, const dem_file *file, visit_request 
         if (part.min_x > part.max_x || part.min_y > part.max_y)
             continue;
         TRY(box_in_layer(self, file, part, &cells, error));
-        TRY(visit_window(request, file, window_within(file->window, cells, request->margin),
-                         SQUARE_SIDE, error));
+        cells = dem_box_widened(cells, request->margin);
+        TRY(visit_window(request, file, dem_window_within(file->window, cells), SQUARE_SIDE,
+                         error));
     }
     return KERF_OK;
 }

@@ -1,6 +1,8 @@
 /* Running a job. Its tiles are numbered depth first, and a shard takes one stretch of them: so it
  * reads one part of the data, and parents come while their children's samples are still cached. */
 #include "base/tasks.h"
+#include "base/text.h"
+#include "terrain/gdal_state.h"
 #include "tiles/folder.h"
 #include "tiles/gdal_cache.h"
 #include "tiles/survey.h"
@@ -24,11 +26,6 @@ typedef struct tiling {
     bool has_failed;
     kerf_error failure;
 } tiling;
-
-static bool is_on_earth(const kerf_dem *dem)
-{
-    return fabs(dem->radius / EARTH_RADIUS - 1) < 0.005;
-}
 
 /* In a job of many files, one in feet is more often mislabelled than meant. */
 static kerf_status check_one_unit(const kerf_dem *dem, kerf_error *error)
@@ -62,7 +59,7 @@ static kerf_status check_request(const tile_job *job, kerf_error *error)
                         "%s: it has no georeference, so it has no place on a globe; give it one "
                         "with gdal_translate -a_srs and -a_ullr",
                         grids[i]->files.items[0].path);
-    if (job_is_3d_tiles(job) && !is_on_earth(job->dem))
+    if (job_is_3d_tiles(job) && !radius_is_earths(job->dem->radius))
         return FAIL(
             error, KERF_ERROR_BAD_INPUT,
             "%s: it lies on a body of radius %.0f m, but the regions of 3D Tiles lie on the "
@@ -95,7 +92,7 @@ static kerf_status check_geoid(ground *from, kerf_error *error)
 
 static void report_datum(const tile_job *job)
 {
-    if (!is_on_earth(job->dem))
+    if (!radius_is_earths(job->dem->radius))
         host_report(job->host, KERF_NOTICE,
                     "these tiles are for a body of radius %.0f m; give Cesium its ellipsoid, which "
                     "layer.json has as \"radii\"",
@@ -210,10 +207,9 @@ static kerf_tiles_summary summarize(const tiling *self)
     }
     if (cut_short)
         host_report(job->host, KERF_WARNING,
-                    "%" PRIu64
-                    " tiles stop at %d triangles, short of their level's error: the data "
-                    "is very rough; if it holds voids, give --nodata",
-                    cut_short, MAX_TILE_TRIANGLES);
+                    "%" PRIu64 " tile%s had to stop at %d triangles, short of the level's error: "
+                    "the data is very rough; if it holds voids, give --nodata",
+                    cut_short, plural(cut_short), MAX_TILE_TRIANGLES);
     return summary;
 }
 
@@ -224,7 +220,7 @@ static tile_job job_for(const kerf_host *host, kerf_dem *dem, const char *folder
     if (job.options.shard_count == 0 && job.options.shard == 0)
         job.options.shard = job.options.shard_count = 1;
     const dem_crs *crs = &dem->systems.items[dem->files.items[0].crs];
-    if (!is_on_earth(dem))
+    if (!radius_is_earths(dem->radius))
         job.body = (ellipsoid){crs->radius, crs->polar_radius};
     job.sea_level = dem->options.has_fill ? (float)dem->options.fill : 0;
     job.has_sea = dem->options.has_fill || !job_is_3d_tiles(&job);
@@ -251,7 +247,8 @@ kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem,
         return FAIL_NO_MEMORY(error);
     monitor_init(&self.ranges->monitor);
     monitor_init(&self.monitor);
-    int64_t gdal_cache = gdal_cache_fit(dem, host.thread_count);
+    int64_t gdal_cache = gdal_cache_need(dem, host.thread_count);
+    gdal_cache_claim(gdal_cache);
 
     kerf_status status = run(&self, error);
     if (status == KERF_OK)
@@ -261,7 +258,7 @@ kerf_status kerf_tiles_write(const kerf_host *given, kerf_dem *dem,
         memcpy(summary, &done, MIN(done.struct_size, sizeof done));
     }
 
-    gdal_cache_restore(gdal_cache);
+    gdal_cache_release(gdal_cache);
     for (uint32_t i = 0; i < host.thread_count; i++)
         tile_maker_close(self.makers[i]);
     coverage_free(&host, &self.job.tiles);

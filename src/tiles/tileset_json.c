@@ -1,9 +1,10 @@
 /* The tree of 3D Tiles 1.1, cut into a tileset every few levels so that each file stays small.
  * Bounds come from the source, not from the tiles, which other shards may not have made yet. */
-#include "base/text.h"
+#include "base/json.h"
 #include "tiles/index.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { TILESET_LEVELS = 4 };
 /* The root has no content. With this many times its children's error, they show from afar. */
@@ -39,10 +40,10 @@ static void put_bounds(tileset *self, dem_box box, height_range range, uint32_t 
                        box.max_y * RADIANS_PER_DEGREE,
                        floor(range.least - (SKIRT_DEPTH + 1) * own_error),
                        ceil(range.most + own_error / 8)};
-    buffer_text(self->out, "\"boundingVolume\":{\"region\":");
-    index_put_numbers(self->out, region, COUNT_OF(region));
-    buffer_text(self->out, "},\"geometricError\":");
-    text_put_json_number(self->out, error);
+    json_open_object(self->out, "boundingVolume");
+    json_numbers(self->out, "region", region, COUNT_OF(region));
+    json_close_object(self->out);
+    json_number(self->out, "geometricError", error);
 }
 
 /* A tile's apron takes heights from one lattice cell beyond it; the top tile's reach farthest. */
@@ -57,37 +58,51 @@ static kerf_status put_tile(tileset *self, tile_id tile, height_range *range, ke
 
 static kerf_status put_children(tileset *self, tile_id tile, height_range *range, kerf_error *error)
 {
-    int count = 0;
+    bool has_child = false;
     *range = NO_HEIGHTS;
     for (uint32_t i = 0; i < 4; i++) {
         tile_id child = tile_child(tile, i);
         height_range part;
         if (coverage_has(&self->job->tiles, child)) {
-            buffer_text(self->out, count++ ? "," : "\"children\":[");
+            if (!has_child)
+                json_open_array(self->out, "children");
+            has_child = true;
             TRY(put_tile(self, child, &part, error));
         } else {
             TRY(read_range(self, child, &part, error));
         }
         *range = range_union(*range, part);
     }
-    buffer_text(self->out, count ? "]," : "");
+    if (has_child)
+        json_close_array(self->out);
     return KERF_OK;
+}
+
+static void put_content(tileset *self, tile_id tile, const char *extension)
+{
+    char uri[64];
+    snprintf(uri, sizeof uri, "%s%" PRIu32 "/%" PRIu32 "/%" PRIu32 ".%s", self->to_folder,
+             tile.level, tile.x, tile.y, extension);
+    json_open_object(self->out, "content");
+    json_text(self->out, "uri", uri);
+    json_close_object(self->out);
 }
 
 static kerf_status put_tile(tileset *self, tile_id tile, height_range *range, kerf_error *error)
 {
     bool is_link = tile.level > self->top_level && tileset_starts_at(self->job, tile);
-    buffer_text(self->out, "\n{");
+    json_new_line(self->out);
+    json_open_object(self->out, NULL);
     if (is_link || tile.level == self->job->tiles.last_level)
         TRY(read_range(self, tile, range, error));
     else
         TRY(put_children(self, tile, range, error));
     put_bounds(self, tile_box(tile, 0), *range, tile.level,
                level_error(self->job->body, tile.level));
-    buffer_printf(self->out,
-                  ",\"content\":{\"uri\":\"%s%" PRIu32 "/%" PRIu32 "/%" PRIu32 ".%s\"}%s}",
-                  self->to_folder, tile.level, tile.x, tile.y, is_link ? "json" : "glb",
-                  tile.level == self->top_level ? ",\"refine\":\"REPLACE\"" : "");
+    put_content(self, tile, is_link ? "json" : "glb");
+    if (tile.level == self->top_level)
+        json_text(self->out, "refine", "REPLACE");
+    json_close_object(self->out);
     return KERF_OK;
 }
 
@@ -107,18 +122,18 @@ static kerf_status put_root(tileset *self, double root_error, kerf_error *error)
 {
     const range_list *top = &self->job->tiles.levels[self->top_level];
     height_range range = NO_HEIGHTS, part;
-    int count = 0;
-    buffer_text(self->out, "{\"refine\":\"REPLACE\",\"children\":[");
+    json_open_object(self->out, NULL);
+    json_text(self->out, "refine", "REPLACE");
+    json_open_array(self->out, "children");
     for (size_t i = 0; i < top->count; i++)
         for (uint32_t y = top->items[i].min_y; y <= top->items[i].max_y; y++)
             for (uint32_t x = top->items[i].min_x; x <= top->items[i].max_x; x++) {
-                buffer_text(self->out, count++ ? "," : "");
                 TRY(put_tile(self, (tile_id){self->top_level, x, y}, &part, error));
                 range = range_union(range, part);
             }
-    buffer_text(self->out, "],");
+    json_close_array(self->out);
     put_bounds(self, root_box(self->job), range, self->top_level, root_error);
-    buffer_u8(self->out, '}');
+    json_close_object(self->out);
     return KERF_OK;
 }
 
@@ -128,10 +143,10 @@ kerf_status tileset_put(buffer *out, ground *from, const tile_id *top, kerf_erro
     tileset self = {out, from, job, top ? "../../" : "", top ? top->level : job->tiles.first_level};
     double own_error = (top ? 2 : ROOT_ERRORS) * level_error(job->body, self.top_level);
     height_range range;
-    buffer_text(out, "{\"asset\":{\"version\":\"1.1\"},\"geometricError\":");
-    text_put_json_number(out, own_error);
-    buffer_text(out, ",\"root\":");
+    buffer_text(out, "{\"asset\":{\"version\":\"1.1\"}");
+    json_number(out, "geometricError", own_error);
+    json_key(out, "root");
     TRY(top ? put_tile(&self, *top, &range, error) : put_root(&self, own_error, error));
-    buffer_text(out, "}\n");
+    json_close_document(out);
     return KERF_OK;
 }

@@ -95,7 +95,8 @@ kerf_status flight_start(flight *self, const kerf_terrain *terrain,
     kerf_vec3 forward = v3_normalize(v3_sub(at, self->eye)), up = up_of(self);
     if (!(v3_length(forward) > 0 && v3_length(up) > 0))
         return FAIL(error, KERF_ERROR_ARGUMENT,
-                    "the eye must be neither at the point it looks at nor at a planet's centre");
+                    v3_length(up) > 0 ? "the camera must look at a point other than its eye"
+                                      : "the camera cannot be at the planet's centre");
     self->heading = levelled(forward, up);
     self->pitch = asin(clamp(v3_dot(forward, up), -1, 1));
     return find_clearance(self, false, error);

@@ -86,7 +86,8 @@ static kerf_status start(viewer *self, bool is_image, kerf_error *error)
     scene_frame *frame = &self->frame;
     const kerf_view_options *options = &self->options;
     if (options->has_eye && options->has_at && v3_distance(options->eye, options->at) == 0)
-        return FAIL(error, KERF_ERROR_ARGUMENT, "the eye cannot look at itself");
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "the camera must look at a point other than its eye");
     canvas_options where = {options->title, options->width, options->height, is_image};
     frame->wireframe = options->wireframe;
     frame->colls = options->colls;

@@ -1,0 +1,20 @@
+/* What GDAL keeps for a whole process or thread: its drivers, its cache's limit and its messages.
+ */
+#ifndef KERF_TERRAIN_GDAL_STATE_H
+#define KERF_TERRAIN_GDAL_STATE_H
+
+#include <stdint.h>
+
+/* Registers the drivers and limits the cache, the first time. */
+void gdal_start(void);
+
+/* Until gdal_speak(), GDAL prints nothing on this thread and leaves no index beside a gzip file. */
+void gdal_hush(void);
+void gdal_speak(void);
+
+/* The cache fills to its limit whether or not that helps. While there are claims, the limit is
+ * their sum, if that is lower. A release takes the size that was claimed, which is above zero. */
+void gdal_cache_claim(int64_t size);
+void gdal_cache_release(int64_t size);
+
+#endif
