@@ -1,8 +1,10 @@
 #include "base/bytes.h"
 #include "geom/decimal.h"
+#include "geom/glb.h"
 #include "geom/vector.h"
 #include "support/testing.h"
 
+#include <float.h>
 #include <stdio.h>
 
 static kerf_vec3 positions[] = {{6378137.01, 2, 3}, {6378138, 2, 3}, {6378137, 4.5, 3}};
@@ -66,6 +68,38 @@ static void an_index_out_of_range_is_refused(void **state)
     assert_contains(error.message, "triangle 0 uses vertex 2");
 }
 
+static void glb_and_stl_hold_what_a_float_does(void **state)
+{
+    (void)state;
+    for (kerf_mesh_format format = KERF_MESH_GLB; format <= KERF_MESH_STL; format++)
+        for (int is_past = 0; is_past < 2; is_past++) {
+            kerf_vec3 corners[] = {{FLT_MAX * (1.0 + is_past), 0, 0}, {0, 1, 0}, {0, 0, 0}};
+            kerf_bytes bytes;
+            assert_int_equal(kerf_mesh_write(NULL, &(kerf_mesh){corners, NULL, indices, 3, 1},
+                                             format, &bytes, NULL),
+                             is_past && format != KERF_MESH_OBJ ? KERF_ERROR_LIMIT : KERF_OK);
+            kerf_bytes_free(NULL, &bytes);
+        }
+}
+
+/* The host grants no memory, so at the limit it is that which fails. */
+static void a_glb_past_4_gb_is_refused_before_it_is_allocated(void **state)
+{
+    (void)state;
+    const uint64_t largest = (1ull << 32) - 36;
+    for (int is_past = 0; is_past < 2; is_past++) {
+        test_host host;
+        test_host_open(&host);
+        host.failing_allocation = 1;
+        buffer out = {&host.host};
+        uint8_t *binary;
+        assert_int_equal(glb_frame(&out, (byte_span){(const uint8_t *)"{}", 2}, largest + is_past,
+                                   &binary, NULL),
+                         is_past ? KERF_ERROR_LIMIT : KERF_ERROR_NO_MEMORY);
+        assert_int_equal(host.allocations, !is_past);
+    }
+}
+
 static void decimals_read_back_to_their_digits(void **state)
 {
     (void)state;
@@ -103,6 +137,8 @@ int main(void)
         cmocka_unit_test(glb_is_y_up_and_relative_to_the_origin),
         cmocka_unit_test(stl_has_a_count_and_outward_normals),
         cmocka_unit_test(an_index_out_of_range_is_refused),
+        cmocka_unit_test(glb_and_stl_hold_what_a_float_does),
+        cmocka_unit_test(a_glb_past_4_gb_is_refused_before_it_is_allocated),
         cmocka_unit_test(decimals_read_back_to_their_digits),
         cmocka_unit_test(writers_survive_failed_allocations),
     };

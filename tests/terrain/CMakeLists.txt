@@ -1,11 +1,12 @@
-add_library(terrain_test_support STATIC grids.c meshes.c)
+add_library(terrain_test_support STATIC grids.c meshes.c trials.c)
 target_link_libraries(terrain_test_support PUBLIC kerf_terrain kerf_test_support)
 
-foreach(name mesher dem tree store versions selection)
+foreach(name mesher dem tree store versions selection failures)
     kerf_c_test(${name} USES terrain_test_support)
 endforeach()
 target_compile_definitions(test_terrain_versions PRIVATE
     FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 kerf_js_test(inputs)
 kerf_js_test(commands)
+kerf_js_test(limits)
 kerf_js_test(real LABELS slow)

@@ -160,6 +160,11 @@ test('a store that is cut off, or is none, gets an error', () => {
   fails(1, /hills\.asc: it is not a terrain store/, 'trace', hills, '--player', '0,0,1');
 });
 
+test('a store is not written to a stream', () => {
+  for (const stream of ['/dev/null', '/dev/stdout'])
+    assert.equal(fails(1, /needs a file/, 'build', hills, '-o', stream).stdout, '');
+});
+
 test('a build that is killed leaves the old store, and nothing else', async () => {
   mkdirSync(join(folder, 'killed'));
   const store = write('killed/store.kerf', 'old');

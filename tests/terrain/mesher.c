@@ -203,29 +203,6 @@ static void solids_are_closed_and_face_outwards_whatever_their_outline(void **st
     }
 }
 
-static kerf_status mesh_as_solid(const kerf_host *host, void *path)
-{
-    kerf_dem *dem;
-    kerf_mesh mesh;
-    kerf_dem_mesh_options options = {sizeof options, KERF_MESH_EFFORT_BEST, .max_error = 10,
-                                     .solid = true};
-    TRY(kerf_dem_open(host, (const char *[]){path}, 1, NULL, &dem, NULL));
-    kerf_status status = kerf_dem_mesh(host, dem, &options, &mesh, NULL, NULL);
-    kerf_mesh_free(host, &mesh);
-    kerf_dem_close(dem);
-    return status;
-}
-
-static void meshing_survives_failed_allocations(void **state)
-{
-    (void)state;
-    grid data = hills(30, 20, 300, 7);
-    punch_disc(&data, 0, 0, 4);
-    punch_disc(&data, 15, 10, 2);
-    fail_each_allocation(mesh_as_solid, (void *)save_grid(&data, "small.tif"));
-    free(data.heights);
-}
-
 static int lend_host(void **state)
 {
     static kerf_host host = {sizeof host};
@@ -242,7 +219,6 @@ int main(void)
         cmocka_unit_test(a_slope_takes_two_triangles),
         cmocka_unit_test(the_pieces_of_a_large_mesh_fit_at_any_thread_count),
         cmocka_unit_test(solids_are_closed_and_face_outwards_whatever_their_outline),
-        cmocka_unit_test(meshing_survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, lend_host, NULL);
 }

@@ -1,8 +1,6 @@
 #include "base/file.h"
 #include "grids.h"
 
-#include <kerf/selection.h>
-
 static const kerf_host PLAIN = {sizeof PLAIN};
 
 static kerf_status build(const kerf_host *host, const char *source, kerf_terrain_options options,
@@ -134,42 +132,6 @@ static void a_cancelled_build_keeps_the_old_file(void **state)
     free(data.heights);
 }
 
-static kerf_status select_all(const kerf_host *host, const char *store)
-{
-    kerf_terrain *terrain;
-    kerf_selection *selection;
-    kerf_mesh mesh = {0};
-    kerf_terrain_camera camera = {sizeof camera, .pixels = 1e-6, .no_cull = true};
-    TRY(kerf_terrain_open(host, store, &terrain, NULL));
-    kerf_status status = kerf_selection_create(terrain, &selection, NULL);
-    if (status == KERF_OK)
-        status = kerf_selection_update(selection, &camera, NULL);
-    if (status == KERF_OK)
-        status = kerf_selection_mesh(host, selection, true, &mesh, NULL, NULL);
-    kerf_mesh_free(host, &mesh);
-    kerf_selection_free(selection);
-    kerf_terrain_close(terrain);
-    return status;
-}
-
-static kerf_status build_and_use(const kerf_host *host, void *paths)
-{
-    const char *source = ((const char **)paths)[0], *store = ((const char **)paths)[1];
-    TRY(build(host, source, (kerf_terrain_options){.tier_count = 2}, store));
-    TRY(read_all(host, store, NULL));
-    return select_all(host, store);
-}
-
-static void building_and_reading_survive_failed_allocations(void **state)
-{
-    (void)state;
-    grid data = hills(20, 20, 900, 6);
-    punch_disc(&data, 9, 9, 2);
-    const char *paths[] = {save_grid(&data, "grid.tif"), scratch_path("failing.kerf")};
-    fail_each_allocation(build_and_use, paths);
-    free(data.heights);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,7 +139,6 @@ int main(void)
         cmocka_unit_test(any_cut_and_any_changed_byte_is_noticed),
         cmocka_unit_test(the_relief_has_the_heights_and_slopes_of_the_samples),
         cmocka_unit_test(a_cancelled_build_keeps_the_old_file),
-        cmocka_unit_test(building_and_reading_survive_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,8 +123,6 @@ test('bad input is refused before the folder is made', () => {
   fails(1, /unit of 0.3048 m/, grid.path, makeGrid({ ...small, unit: 'ft' }).path, '-o', folder);
   fails(1, /geoid does not cover/, grid.path, '--geoid', makeGrid(small).path, '-o', folder);
   fails(1, /only voids/, makeGrid({ ...small, at: () => VOID }).path, '-o', folder);
-  const world = makeGrid({ x: -179, y: 89, cell: 2, width: 180, height: 90 }).path;
-  fails(1, /not enough space on the disk/, world, '--max-zoom', '24', '-o', folder);
   for (const shard of ['0/2', '3/2', '1', '1/', '1/2x', '-1/2'])
     fails(2, /--shard takes I\/N/, grid.path, '--shard', shard, '-o', folder);
   fails(2, /shard cannot overwrite/, grid.path, '--shard', '1/2', '--overwrite', '-o', folder);

@@ -1,2 +1,4 @@
+# Mesa keeps some memory to the end, which LeakSanitizer would report.
+kerf_c_test(failures USES kerf_view terrain_test_support LABELS slow)
 kerf_js_test(terrain)
 kerf_js_test(scene)

@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { kerf, kerfFails, kerfPath, run } from '../support/command.js';
+import { capped, kerf, kerfFails, kerfPath, run } from '../support/command.js';
 import { asciiGrid, folder, translate, write } from '../terrain/files.js';
 
 delete process.env.DISPLAY;
@@ -76,6 +76,23 @@ test('the first view holds the whole terrain, and wireframe and tiers change it'
   assert.equal(differing(plain, shot(cone)), 0);
   for (const flag of ['--wireframe', '--show-tiers'])
     assert.ok(differing(plain, shot(cone, flag)) > 2000);
+});
+
+test('a picture has up to 8,192 pixels a side', () => {
+  const { kerf, kerfFails } = capped({ megabytes: 1024 });
+  const png = join(folder, 'long.png');
+  process.env.LP_NUM_THREADS = '2'; // Mesa's would be one a core, and each stack counts.
+  for (const [width, height] of [
+    [8192, 16],
+    [16, 8192],
+  ]) {
+    kerf('view', cone, '--shot', png, '--size', `${width}x${height}`);
+    assert.deepEqual(
+      [16, 20].map((at) => readFileSync(png).readUInt32BE(at)),
+      [width, height],
+    );
+    kerfFails(2, /up to 8192/, 'view', cone, '--shot', png, '--size', `${width + 1}x${height + 1}`);
+  }
 });
 
 test('a damaged store, or a window with no display, gets an error', () => {

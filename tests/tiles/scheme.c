@@ -1,11 +1,9 @@
-/* The list of a job's tiles against brute force, and the library's calls without the command. */
+/* The list of a job's tiles against brute force, and the tiler's own sines against the C library's.
+ */
 #include "support/testing.h"
 #include "tiles/coverage.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { DEEPEST = 4, COLUMNS = 2 << DEEPEST, ROWS = 1 << DEEPEST, ALL_TILES = 682 };
 
@@ -76,92 +74,11 @@ static void sines_agree_with_the_c_library(void **state)
     }
 }
 
-typedef struct workplace {
-    char folder[256], grid[300], tiles[300];
-    kerf_tiles_options options;
-    kerf_tiles_summary summary;
-} workplace;
-
-static int make_workplace(void **state)
-{
-    workplace *place = *state = calloc(1, sizeof *place);
-    const char *temporary = getenv("TMPDIR");
-    require(place);
-    place->options.struct_size = sizeof place->options;
-    snprintf(place->folder, sizeof place->folder, "%s/kerf-XXXXXX", temporary ? temporary : "/tmp");
-    require(mkdtemp(place->folder));
-    snprintf(place->grid, sizeof place->grid, "%s/grid.asc", place->folder);
-    snprintf(place->tiles, sizeof place->tiles, "%s/tiles", place->folder);
-    FILE *grid = fopen(place->grid, "w");
-    require(grid);
-    fputs("ncols 3\nnrows 2\nxllcorner -0.07\nyllcorner 40\ncellsize 0.05\n9 30000 7\n1 2 3\n",
-          grid);
-    return fclose(grid);
-}
-
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk)
-{
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static int remove_workplace(void **state)
-{
-    int result = nftw(((workplace *)*state)->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    free(*state);
-    return result;
-}
-
-static kerf_status write_tiles(const kerf_host *host, void *input)
-{
-    workplace *place = input;
-    kerf_dem *dem;
-    place->summary.struct_size = sizeof place->summary;
-    TRY(kerf_dem_open(host, &(const char *){place->grid}, 1, NULL, &dem, NULL));
-    kerf_status status =
-        kerf_tiles_write(host, dem, &place->options, place->tiles, &place->summary, NULL);
-    kerf_dem_close(dem);
-    return status;
-}
-
-static void failed_allocations_leak_nothing(void **state)
-{
-    workplace *place = *state;
-    place->options = (kerf_tiles_options){sizeof place->options, .has_max_zoom = true,
-                                          .max_zoom = 2, .gzip = true, .overwrite = true};
-    fail_each_allocation(write_tiles, place);
-    place->options.format = KERF_TILES_3D_TILES;
-    fail_each_allocation(write_tiles, place);
-}
-
-static bool stop_half_way(void *user, double fraction)
-{
-    double *last = user;
-    assert_true(fraction >= *last && fraction <= 1);
-    *last = fraction;
-    return fraction < 0.5;
-}
-
-static void a_cancelled_call_resumes(void **state)
-{
-    workplace *place = *state;
-    double fraction = 0;
-    kerf_host host = {sizeof host, &fraction, .progress = stop_half_way};
-    assert_int_equal(write_tiles(&host, place), KERF_ERROR_CANCELLED);
-    assert_int_equal(write_tiles(NULL, place), KERF_OK);
-    assert_int_equal(place->summary.job_tiles, 14);
-    assert_int_equal(place->summary.kept, 7);
-    assert_int_equal(place->summary.written, 7);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeking_and_stepping_find_every_tile_once),
         cmocka_unit_test(sines_agree_with_the_c_library),
-        cmocka_unit_test_setup_teardown(failed_allocations_leak_nothing, make_workplace,
-                                        remove_workplace),
-        cmocka_unit_test_setup_teardown(a_cancelled_call_resumes, make_workplace, remove_workplace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,52 @@
+// Each limit of tiles, at it and past it, in bounded memory and time.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { capped } from '../support/command.js';
+import { freshPath, makeGrid, noise } from './grids.js';
+import { readLayer } from './reader.js';
+
+const { kerf, kerfFails } = capped({ megabytes: 256, seconds: 10 });
+const speck = makeGrid({ x: 10, y: 40, cell: 5e-6, width: 3 });
+const job = (grid, folder, ...options) => [
+  'terrain',
+  'tiles',
+  grid.path,
+  '-j',
+  '1',
+  '-o',
+  folder,
+  ...options,
+];
+
+test('tiles go down to zoom 24', () => {
+  for (const format of ['quantized-mesh', '3d-tiles']) {
+    const folder = freshPath();
+    kerfFails(2, /--max-zoom .*24/, ...job(speck, folder, '--format', format, '--max-zoom', '25'));
+    kerf(...job(speck, folder, '--format', format, '--max-zoom', '24'));
+    assert.ok(existsSync(join(folder, '24')));
+  }
+});
+
+test('there are fewer than 2^31 shards', () => {
+  const shard = (count) => job(speck, freshPath(), '--shard', `1/${count}`, '--json');
+  assert.equal(JSON.parse(kerf(...shard(2 ** 31 - 1)).stdout).written, 1);
+  kerfFails(2, /--shard takes/, ...shard(2 ** 31));
+});
+
+test('a job that no disk holds is refused before it starts', () => {
+  const world = makeGrid({ x: -179, y: 89, cell: 2, width: 180, height: 90 });
+  const folder = freshPath();
+  kerfFails(1, /not enough space on the disk/, ...job(world, folder, '--max-zoom', '24'));
+  assert.ok(!existsSync(folder));
+});
+
+test('a tile of noise stops at 262,144 triangles, with a warning', () => {
+  const at = (x, y) => ((x + y) % 2 ? 9000 : -9000) + noise(x, y);
+  const [grid, folder] = [makeGrid({ x: 0.5, y: 10, cell: 0.02, width: 400, at }), freshPath()];
+  const { stderr } = kerf(...job(grid, folder, '--max-zoom', '4'));
+  assert.match(stderr, /warning: \d tiles had to stop at 262144 triangles/);
+  const count = readLayer(folder).tiles.get('4/16/8').indices.length / 3;
+  assert.ok(count >= 2 ** 18 && count <= 2 ** 18 + 1, String(count));
+});
