@@ -39,6 +39,8 @@ function(kerf_link_flags)
         endif()
     endforeach()
     list(REMOVE_DUPLICATES flags)
+    list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE implied)
+    list(REMOVE_ITEM flags ${implied})
     set(flags ${flags} PARENT_SCOPE)
 endfunction()
 
@@ -82,7 +84,7 @@ function(kerf_library name)
 
     add_library(lib${name} SHARED ${object})
     target_link_libraries(lib${name} PRIVATE ${outside} INTERFACE ${shared_uses})
-    target_link_options(lib${name} PRIVATE LINKER:--as-needed,-Bsymbolic-functions,-z,relro,-z,now
+    target_link_options(lib${name} PRIVATE LINKER:--as-needed,-Bsymbolic-functions
         "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
     set_target_properties(lib${name} PROPERTIES EXPORT_NAME ${short}
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -32,6 +32,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(KERF_WERROR)
     add_compile_options(-Werror)
 endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    add_link_options(LINKER:-z,relro,-z,now)
+endif()
 # For the node builder, where they are worth a twentieth of the time. Neither changes a result.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT KERF_SANITIZE)
     set(KERF_FASTEST -O3 -fno-trapping-math)
