@@ -5,6 +5,7 @@ kerf_part(base USES Threads::Threads m SOURCES
     file.c
     file_input_${KERF_SYSTEM}.c
     file_output_${KERF_SYSTEM}.c
+    file_path_${KERF_SYSTEM}.c
     $<$<STREQUAL:${KERF_SYSTEM},posix>:file_inherit_posix.c>
     host.c
     json.c

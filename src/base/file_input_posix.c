@@ -70,21 +70,3 @@ void input_file_close(input_file *file)
         memory_free(file->host, (void *)file->bytes.data);
     *file = (input_file){0};
 }
-
-bool file_exists(const char *path)
-{
-    return access(path, F_OK) == 0;
-}
-
-bool file_is_same(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-uint32_t file_name_count(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (uint32_t)about.st_nlink : 0;
-}

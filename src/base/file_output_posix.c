@@ -1,71 +1,24 @@
 #include "base/file_posix.h"
 
-#include <limits.h>
+#include "base/random.h"
+
+#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 
-enum { MAX_LINKS = 40, NAME_ATTEMPTS = 1000 };
+enum { NAME_ATTEMPTS = 1000 };
 
 struct output_file {
     const kerf_host *host;
     int descriptor;
     bool direct;                   /* A device, a pipe or a descriptor that the process had. */
     bool in_order_only;            /* Others' bytes may come before ours. */
-    int folder_length;             /* Of `target`, with its last slash. */
+    mode_t mode;                   /* To create it with. */
     char path[PATH_MAX];           /* As given, for messages. */
     char target[PATH_MAX];         /* With links followed. */
     char temporary[PATH_MAX + 64]; /* Empty while the file has no name. */
 };
-
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
-/* The N of /dev/fd/N, where /dev/stdout leads too; or -1. */
-static int descriptor_named(const char *path)
-{
-    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        if (strncmp(path, folders[i], strlen(folders[i])) != 0)
-            continue;
-        const char *digits = path + strlen(folders[i]);
-        size_t count = strspn(digits, "0123456789");
-        return count > 0 && count < 10 && !digits[count] ? (int)strtol(digits, NULL, 10) : -1;
-    }
-    return -1;
-}
-
-/* Unlike realpath(), this also follows a link whose target does not exist yet. It stops at a name
- * of a descriptor. */
-static bool follow_links(char path[PATH_MAX])
-{
-    char link[PATH_MAX];
-    for (int i = 0; i <= MAX_LINKS; i++) {
-        ssize_t length = descriptor_named(path) < 0 ? readlink(path, link, sizeof link) : 0;
-        if (length <= 0)
-            return true;
-        int keep = link[0] == '/' ? 0 : folder_length(path);
-        if (keep + length >= PATH_MAX) {
-            errno = ENAMETOOLONG;
-            return false;
-        }
-        memcpy(path + keep, link, (size_t)length);
-        path[keep + length] = '\0';
-    }
-    errno = ELOOP;
-    return false;
-}
-
-bool file_is_standard_output(const char *path)
-{
-    char target[PATH_MAX];
-    return snprintf(target, sizeof target, "%s", path) < PATH_MAX && follow_links(target) &&
-           descriptor_named(target) == STDOUT_FILENO;
-}
 
 /* A copy above the standard streams. */
 static int duplicate(int descriptor)
@@ -99,33 +52,76 @@ static bool borrow(output_file *file, int descriptor)
     return file->descriptor >= 0;
 }
 
-/* For file systems that have no files without a name. A kill leaves this one behind. */
-static bool create_hidden(output_file *file, mode_t mode)
+static bool has_name(int descriptor, const char *name)
 {
+    struct stat opened, named;
+    return fstat(descriptor, &opened) == 0 && lstat(name, &named) == 0 &&
+           opened.st_ino == named.st_ino;
+}
+
+/* A writer locks its file for as long as it has a temporary name, so a free one was left. */
+static bool remove_if_abandoned(const char *name)
+{
+    int descriptor = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool removed = flock(descriptor, LOCK_EX | LOCK_NB) == 0 && has_name(descriptor, name) &&
+                   unlink(name) == 0;
+    close(descriptor);
+    return removed;
+}
+
+/* The name follows from the target's, so the next writer of that file finds what a kill left, and
+ * machines that share a folder but not their locks keep apart. `take` fails with EEXIST if the name
+ * is in use. */
+static bool take_temporary_name(output_file *file, bool (*take)(output_file *))
+{
+    int folder = path_folder_length(file->target);
+    uint64_t hash = 0;
+    for (const char *at = file->target + folder; *at; at++)
+        hash = mix_bits(hash + (uint8_t)*at);
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        snprintf(file->temporary, sizeof file->temporary, "%.*s.kerf-%ld-%d.tmp",
-                 file->folder_length, file->target, (long)getpid(), attempt);
-        file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (file->descriptor >= 0)
+        snprintf(file->temporary, sizeof file->temporary, "%.*s.kerf-%016" PRIx64 "-%d.tmp", folder,
+                 file->target, hash, attempt);
+        if (take(file))
             return true;
         if (errno != EEXIST)
             break;
+        if (remove_if_abandoned(file->temporary) && take(file))
+            return true;
     }
     file->temporary[0] = '\0';
     return false;
 }
 
+/* For file systems that have no files without a name. */
+static bool create_temporary(output_file *file)
+{
+    int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->mode);
+    if (descriptor < 0)
+        return false;
+    /* Until it is locked, another writer may take it for abandoned. */
+    bool contested = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (contested || !has_name(descriptor, file->temporary)) {
+        close(descriptor);
+        errno = EEXIST;
+        return false;
+    }
+    file->descriptor = descriptor;
+    return true;
+}
+
 static bool create_out_of_sight(output_file *file, mode_t mode)
 {
-    file->folder_length = folder_length(file->target);
+    file->mode = mode;
 #ifdef O_TMPFILE
     /* A file with no name leaves nothing behind when the process is killed. */
     char folder[PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", file->folder_length, file->target);
+    snprintf(folder, sizeof folder, "%.*s.", path_folder_length(file->target), file->target);
     if (access("/proc/self/fd", X_OK) == 0)
         file->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
 #endif
-    return file->descriptor >= 0 || create_hidden(file, mode);
+    return file->descriptor >= 0 || take_temporary_name(file, create_temporary);
 }
 
 static kerf_status create_successor(output_file *file, const struct stat *old, kerf_error *error)
@@ -144,9 +140,9 @@ static kerf_status create(output_file *file, kerf_error *error)
     /* The kernel follows the links first, since it refuses some that strangers have planted. */
     struct stat old;
     bool exists = stat(file->path, &old) == 0;
-    if ((!exists && errno != ENOENT) || !follow_links(file->target))
+    if ((!exists && errno != ENOENT) || !path_follow_links(file->target))
         return FAIL_ERRNO(error, file->path, "write");
-    int named = descriptor_named(file->target);
+    int named = path_descriptor(file->target);
     if (named >= 0)
         return borrow(file, named) ? KERF_OK : FAIL_ERRNO(error, file->path, "write");
     file->direct = exists && !S_ISREG(old.st_mode);
@@ -223,51 +219,44 @@ static bool give_name(const output_file *file, const char *name)
     return linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* A writer locks its file for as long as it has a passing name, so one that is free was left. */
-static bool remove_if_abandoned(const char *name)
+/* Network file systems report a full disk on any close. Closing a copy keeps the lock. */
+static bool flush(const output_file *file)
 {
-    int descriptor = open(name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    struct stat locked, named;
-    bool removed = flock(descriptor, LOCK_EX | LOCK_NB) == 0 && fstat(descriptor, &locked) == 0 &&
-                   lstat(name, &named) == 0 && locked.st_ino == named.st_ino && unlink(name) == 0;
-    close(descriptor);
-    return removed;
+    int copy = duplicate(file->descriptor);
+    return copy >= 0 && close(copy) == 0;
 }
 
-/* No system call gives a file a name that is in use, so it passes through another. A kill between
- * the two steps leaves that name, and the next writer in the folder takes it back. */
-static bool take_passing_name(output_file *file)
+static bool link_temporary(output_file *file)
 {
     flock(file->descriptor, LOCK_EX | LOCK_NB);
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        snprintf(file->temporary, sizeof file->temporary, "%.*s.kerf-%d.tmp", file->folder_length,
-                 file->target, attempt);
-        if (give_name(file, file->temporary))
-            return true;
-        if (errno != EEXIST)
-            break;
-        if (remove_if_abandoned(file->temporary) && give_name(file, file->temporary))
-            return true;
-    }
-    file->temporary[0] = '\0';
-    return false;
+    return give_name(file, file->temporary);
+}
+
+static bool rename_temporary(output_file *file)
+{
+    if (rename(file->temporary, file->target) == 0)
+        return true;
+    if (errno != ETXTBSY)
+        return false;
+    close(file->descriptor); /* A virtual machine's shared folder may rename no open file. */
+    file->descriptor = -1;
+    return rename(file->temporary, file->target) == 0;
 }
 
 static bool put_in_place(output_file *file)
 {
-    if (file->direct || file->temporary[0]) {
-        int closed = close(file->descriptor); /* Network file systems report a full disk here. */
-        file->descriptor = -1;
-        if (closed != 0 || file->direct)
-            return closed == 0;
-    } else if (give_name(file, file->target)) {
-        return true;
-    } else if (!take_passing_name(file)) {
+    if (!flush(file))
         return false;
+    if (file->direct)
+        return true;
+    if (!file->temporary[0]) {
+        if (give_name(file, file->target))
+            return true;
+        /* No system call gives a file a name that is in use, so it passes through another. */
+        if (errno != EEXIST || !take_temporary_name(file, link_temporary))
+            return false;
     }
-    if (rename(file->temporary, file->target) != 0)
+    if (!rename_temporary(file))
         return false;
     file->temporary[0] = '\0';
     return true;

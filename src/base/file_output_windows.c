@@ -154,9 +154,3 @@ kerf_status file_append(const char *path, const void *data, size_t size, kerf_er
         CloseHandle(handle);
     return status;
 }
-
-bool file_is_standard_output(const char *path)
-{
-    (void)path; /* Windows has no name for it. */
-    return false;
-}

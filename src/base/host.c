@@ -13,7 +13,8 @@ kerf_status sized_struct_read(void *own, size_t own_size, const void *given, ker
     if (!given)
         return KERF_OK;
     size_t size = *(const size_t *)given;
-    if (size == 0 || size % sizeof size != 0 || size > LARGEST_STRUCT)
+    /* The size of a pointer to the struct is an easy slip, and would drop every option. */
+    if (size <= sizeof size || size % sizeof size != 0 || size > LARGEST_STRUCT)
         return FAIL(error, KERF_ERROR_ARGUMENT, "struct_size is %zu: set it to sizeof the struct",
                     size);
     for (size_t at = own_size; at < size; at++) {

@@ -1,1 +1,4 @@
-kerf_c_test(services)
+kerf_c_test(files LABELS threads)
+kerf_c_test(sized_structs)
+kerf_c_test(tasks LABELS threads)
+kerf_c_test(text)

@@ -1,0 +1,41 @@
+/* Where a path leads. */
+#include "base/file_windows.h"
+
+bool file_exists(const char *path)
+{
+    wchar_t wide[PATH_SIZE];
+    return widen(path, wide) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+}
+
+static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
+{
+    wchar_t wide[PATH_SIZE];
+    HANDLE handle = widen(path, wide)
+                        ? CreateFileW(wide, 0, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL)
+                        : INVALID_HANDLE_VALUE;
+    if (handle == INVALID_HANDLE_VALUE)
+        return false;
+    bool known = GetFileInformationByHandle(handle, identity);
+    CloseHandle(handle);
+    return known;
+}
+
+bool file_is_same(const char *first, const char *second)
+{
+    BY_HANDLE_FILE_INFORMATION a, b;
+    return identify(first, &a) && identify(second, &b) &&
+           a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
+           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+}
+
+uint32_t file_name_count(const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION identity;
+    return identify(path, &identity) ? identity.nNumberOfLinks : 0;
+}
+
+bool file_is_standard_output(const char *path)
+{
+    (void)path; /* Windows has no name for it. */
+    return false;
+}
