@@ -96,6 +96,8 @@ static kerf_status build_into(nodes_command *self, byte_span input, output_file 
         nodes_report(self, built, report);
     }
     kerf_nodes_free(built);
+    if (report->failed) /* Known now, while the old file is still in place. */
+        return FAIL_NO_MEMORY(error);
     return status == KERF_OK && console_interrupted() ? FAIL_CANCELLED(error) : status;
 }
 
