@@ -2,12 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { build } from '../../tests/support/paths.js';
 
-export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const build = process.env.KERF_BUILD ?? join(root, 'build');
-export const kerfPath = join(build, 'kerf');
-export const shared = process.env.KERF_SHARED ?? join(root, '..', 'shared');
+export * from '../../tests/support/paths.js';
+
 export const scratch = join(build, 'bench');
 mkdirSync(scratch, { recursive: true });
 

@@ -4,12 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { build, kerfPath, shared } from './paths.js';
 
-export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const build = process.env.KERF_BUILD ?? join(root, 'build');
-export const kerfPath = join(build, 'kerf');
-export const shared = process.env.KERF_SHARED ?? join(root, '..', 'shared');
+export * from './paths.js';
 
 /** Test options that skip, with a reason, where the folder of real data is absent. */
 export const needsShared = { skip: existsSync(shared) ? false : 'needs ../shared' };
