@@ -1,34 +1,32 @@
 #include "terrain/gdal_state.h"
 
 #include "base/host.h"
+#include "base/thread.h"
 
 #include <cpl_conv.h>
-#include <cpl_multiproc.h>
 #include <gdal.h>
 
 enum { GDAL_CACHE_SIZE = 256 << 20 };
 
 /* The library's only globals: they guard GDAL's, which two threads cannot set at once. */
-static CPLMutex *lock;
+#ifdef _WIN32
+static monitor lock;
+#else
+static monitor lock = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+#endif
 static int64_t claimed, unclaimed_limit;
-
-static void acquire(void)
-{
-    enum { PATIENCE_SECONDS = 1000 };
-    CPLCreateOrAcquireMutex(&lock, PATIENCE_SECONDS);
-}
 
 void gdal_start(void)
 {
     static bool has_started;
-    acquire();
+    monitor_lock(&lock);
     if (!has_started || GDALGetDriverCount() == 0) {
         GDALAllRegister();
         if (!CPLGetConfigOption("GDAL_CACHEMAX", NULL) && GDALGetCacheMax64() > GDAL_CACHE_SIZE)
             GDALSetCacheMax64(GDAL_CACHE_SIZE);
     }
     has_started = true;
-    CPLReleaseMutex(lock);
+    monitor_unlock(&lock);
 }
 
 void gdal_hush(void)
@@ -46,12 +44,12 @@ void gdal_speak(void)
 
 static void add_to_claims(int64_t change)
 {
-    acquire();
+    monitor_lock(&lock);
     if (claimed == 0)
         unclaimed_limit = GDALGetCacheMax64();
     claimed += change;
     GDALSetCacheMax64(claimed ? MIN(claimed, unclaimed_limit) : unclaimed_limit);
-    CPLReleaseMutex(lock);
+    monitor_unlock(&lock);
 }
 
 void gdal_cache_claim(int64_t size)
