@@ -21,15 +21,22 @@ static uint32_t leaf_under(const tree *self, kerf_vec3 point)
     return node;
 }
 
-/* Where the upright line through `foot` meets a triangle, or NaN. */
+/* Where the upright line through `foot` meets a triangle, or NaN. As a mean of the corners, it
+ * stays between them even where the triangle is seen edge on. */
 static double rise_to(kerf_vec3 foot, kerf_vec3 up, kerf_vec3 a, kerf_vec3 b, kerf_vec3 c)
 {
-    kerf_vec3 normal = triangle_cross(a, b, c);
-    double area = v3_dot(normal, up), least = -ON_EDGE * area;
-    bool inside = area > 0 && v3_dot(triangle_cross(a, b, foot), up) >= least &&
-                  v3_dot(triangle_cross(b, c, foot), up) >= least &&
-                  v3_dot(triangle_cross(c, a, foot), up) >= least;
-    return inside ? v3_dot(normal, v3_sub(a, foot)) / area : NAN;
+    const kerf_vec3 corners[] = {a, b, c, a, b};
+    double area = v3_dot(triangle_cross(a, b, c), up), weights[3], total = 0, rise = 0;
+    for (int k = 0; k < 3; k++) {
+        double weight = v3_dot(triangle_cross(corners[k + 1], corners[k + 2], foot), up);
+        if (!(area > 0 && weight >= -ON_EDGE * area))
+            return NAN;
+        weights[k] = fmax(weight, 0);
+        total += weights[k];
+    }
+    for (int k = 0; k < 3; k++)
+        rise += weights[k] / total * v3_dot(v3_sub(corners[k], foot), up);
+    return rise;
 }
 
 kerf_status kerf_terrain_height_at(const kerf_terrain *terrain, kerf_vec3 point, double *height,
