@@ -1,6 +1,4 @@
-/* The store's file: a header, the chunks, then a table of the nodes. docs/terrain.md has the
- * layout.
- */
+/* The store's file: a header, the chunks, and a table of the nodes, as in docs/terrain.md. */
 #ifndef KERF_TERRAIN_STORE_H
 #define KERF_TERRAIN_STORE_H
 
