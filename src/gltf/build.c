@@ -1,4 +1,5 @@
 /* From a model to a scene: the order of the steps, and their common tools. */
+#include "base/text.h"
 #include "gltf/builder.h"
 #include "gltf/reader.h"
 #include "gltf/residue.h"
@@ -31,9 +32,18 @@ kerf_values *builder_add_values(builder *self, kerf_kind kind, const float *item
     return values;
 }
 
+/* A name that is not UTF-8 went out as Latin-1, and so comes back in other bytes. */
+static bool is_same_text(const char *a, const char *b)
+{
+    while (*a && *b)
+        if (text_next_code_point(&a) != text_next_code_point(&b))
+            return false;
+    return *a == *b;
+}
+
 bool builder_rename(builder *self, kerf_scene_node *node, const char *name)
 {
-    if (strcmp(kerf_scene_name(self->scene, node->name), name ? name : "") == 0)
+    if (is_same_text(kerf_scene_name(self->scene, node->name), name ? name : ""))
         return false;
     self->model->out_of_memory |= !kerf_scene_set_name(self->scene, &node->name, name);
     return true;
