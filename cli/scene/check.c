@@ -1,3 +1,6 @@
+#include "scene/check.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "commands.h"
 #include "common/arguments.h"
 #include "scene_file.h"
@@ -8,31 +11,82 @@ static const char HELP[] =
     "Lists the rules of NIFF that a scene breaks, and exits with 1 if there are any: a lit Mat\n"
     "with no Light, vertex colour under lighting, over 32 children, a name outside ASCII, an Obj\n"
     "linked twice, too many Lights or Texs. Other commands accept such a scene.\n"
-    "\n" SCENE_FILE_HELP "\n"
+    "\n"
+    "  --json                 print the faults as JSON\n" SCENE_FILE_HELP "\n"
     "examples:\n"
     "  kerf scene check robot.niff\n";
 
+typedef struct report {
+    buffer out;
+    bool json;
+    size_t fault_count;
+} report;
+
+static void put_fault(void *user, const scene_fault *fault)
+{
+    report *self = user;
+    kerf_error described;
+    fault_describe(fault, &described);
+    self->fault_count++;
+    if (!self->json) {
+        buffer_printf(&self->out, "%s\n", described.message);
+        return;
+    }
+    json_new_line(&self->out);
+    json_open_object(&self->out, NULL);
+    json_text(&self->out, "kind", kerf_kind_name(fault->node->kind));
+    json_unsigned(&self->out, "index", fault->node->index);
+    json_text(&self->out, "field", fault->field);
+    json_text(&self->out, "message", described.message);
+    json_close_object(&self->out);
+}
+
+static int check(console *terminal, const kerf_scene *scene, bool json)
+{
+    kerf_error error;
+    report faults = {{.host = &terminal->host}, json};
+    if (json) {
+        json_open_object(&faults.out, NULL);
+        json_open_array(&faults.out, "faults");
+    }
+    faults.out.failed |= check_rules(scene, put_fault, &faults, NULL) != KERF_OK;
+    if (json) {
+        json_close_array(&faults.out);
+        json_close_document(&faults.out);
+    } else if (faults.fault_count == 0) {
+        buffer_text(&faults.out, "no faults\n");
+    }
+    int code = console_print(terminal, &faults.out);
+    if (code != EXIT_DONE || faults.fault_count == 0)
+        return code;
+    error_set(&error, KERF_ERROR_BAD_INPUT, "found %zu fault%s", faults.fault_count,
+              plural(faults.fault_count));
+    return console_fail(terminal, &error);
+}
+
 int run_check(char **words)
 {
-    static const option options[] = {SCENE_FILE_OPTIONS, {0}};
+    enum { JSON = FIRST_LONG_OPTION };
+    static const option options[] = {{JSON, "json"}, SCENE_FILE_OPTIONS, {0}};
     arguments line = {"kerf scene check", HELP, options, words};
     const char *input = NULL;
+    bool json = false;
     scene_file_options loading = {0};
-    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;)
-        if (!scene_file_option(&line, id, &loading))
+    for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
+        if (id == JSON)
+            json = true;
+        else if (!scene_file_option(&line, id, &loading))
             argument_sole_operand(&line, &input);
+    }
     arguments_require(&line, input != NULL, "input file");
 
     console terminal;
     console_open(&terminal);
     kerf_error error;
-    kerf_scene *scene = NULL;
-    kerf_status status = scene_file_load(&terminal, input, &loading, &scene, &error);
-    uint32_t earlier_warnings = terminal.warning_count;
-    if (status == KERF_OK)
-        status = kerf_scene_validate(scene, KERF_VALIDATE_WARN, &error);
-    if (status == KERF_OK && terminal.warning_count > earlier_warnings)
-        status = FAIL(&error, KERF_ERROR_BAD_INPUT, "the scene breaks the rules above");
+    kerf_scene *scene;
+    if (scene_file_load(&terminal, input, &loading, &scene, &error) != KERF_OK)
+        return console_fail(&terminal, &error);
+    int code = check(&terminal, scene, json);
     kerf_scene_free(scene);
-    return status == KERF_OK ? EXIT_DONE : console_fail(&terminal, &error);
+    return code;
 }

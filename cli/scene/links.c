@@ -64,8 +64,10 @@ int run_links(char **words)
     kerf_status status = scene_file_load(&terminal, input, &loading, &scene, &error);
     if (status == KERF_OK && !graph_build(&terminal.host, scene, &links))
         status = FAIL_NO_MEMORY(&error);
-    if (status == KERF_OK && output)
+    if (status == KERF_OK && output) {
+        console_will_write(&terminal, output);
         status = save_graph(&links, print, output, &error);
+    }
     if (status == KERF_OK && (json || !output))
         (json ? graph_print_json : graph_print_tree)(&links, &text);
     graph_free(&links);

@@ -36,8 +36,8 @@ static kerf_status load_level(const kerf_host *host, byte_span file,
     input_file iwad = {0};
     if (options->iwad)
         TRY(input_file_open(host, options->iwad, UINT32_MAX, &iwad, error));
-    kerf_level_options level = {sizeof level, options->map, iwad.bytes.data, iwad.bytes.size};
-    kerf_status status = kerf_scene_from_level(host, file.data, file.size, &level, scene, error);
+    kerf_wad_scene_options level = {sizeof level, options->map, iwad.bytes.data, iwad.bytes.size};
+    kerf_status status = kerf_scene_from_wad(host, file.data, file.size, &level, scene, error);
     input_file_close(&iwad);
     return status;
 }
@@ -60,7 +60,7 @@ static kerf_status load_terrain(const kerf_host *host, const char *path,
 static kerf_status load(const kerf_host *host, const char *path, byte_span file,
                         const scene_file_options *options, kerf_scene **scene, kerf_error *error)
 {
-    if (kerf_level_recognize(host, file.data, file.size))
+    if (kerf_wad_recognize(host, file.data, file.size))
         return load_level(host, file, options, scene, error);
     if (options->map || options->iwad)
         host_report(host, KERF_WARNING, "--map and --iwad are ignored, as this is not a WAD");
@@ -103,6 +103,7 @@ kerf_status scene_file_save(console *terminal, const char *path, const scene_fil
                             const kerf_scene *scene, kerf_error *error)
 {
     terminal->subject = path;
+    console_will_write(terminal, path);
     kerf_export_options exporting = {sizeof exporting, choose_extras(options)};
     TRY(kerf_scene_export(&terminal->host, scene, path, &exporting, error));
     if (kerf_scene_format_of(path) == KERF_SCENE_NIFF)

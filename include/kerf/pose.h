@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/** Where a node of the tree is. kerf_pose_set() changes it in place. */
+/** Where a node of the tree is. kerf_pose_set() changes it in place. It may gain fields. */
 typedef struct kerf_place {
     kerf_branch branch; /**< `branch.parent` is an index for kerf_pose_place(). */
     double world[16];   /**< From its own space to the scene's. */

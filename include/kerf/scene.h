@@ -4,6 +4,9 @@
  *  A scene keeps the host that made it, for its own memory and messages and for those of its poses
  *  and colliders. Nodes never move, and live as long as their scene. Threads may share a scene that
  *  none changes.
+ *
+ *  Work that has to spell out what a scene or a file shares, such as a copy of a skin for each Obj,
+ *  fails with KERF_ERROR_LIMIT where that would take over 1 GiB plus 64 times the input's size.
  */
 #ifndef KERF_SCENE_H
 #define KERF_SCENE_H
@@ -79,7 +82,9 @@ KERF_API const float *kerf_values_at(const kerf_values *values, uint32_t index);
 
 /** How much kerf_scene_validate() asks. */
 typedef enum kerf_validation {
-    /** Every link and index is in range, images are whole, and the tree has no cycle. */
+    /** Every link and index is in range, images are whole, and the tree has no cycle. A Name has at
+     *  most 1,024 characters, a weighted part 256 bones and a chain of Switches 16, and a Shape's
+     *  Parts list at most 16 times its triangles. */
     KERF_VALIDATE_LINKS,
     /** Also warns of each of the format's rules that is broken: a lit Mat with no Light, vertex
      *  colour under lighting, a name with a space or outside ASCII, an Obj linked twice, and more
@@ -93,7 +98,7 @@ typedef enum kerf_validation {
 KERF_API kerf_status kerf_scene_validate(const kerf_scene *scene, kerf_validation level,
                                          kerf_error *error);
 
-/** One field that links to another node. */
+/** One field that links to another node. It may gain fields. */
 typedef struct kerf_link {
     const char *field;     /**< NIFF's name for it. */
     kerf_kind kind;        /**< The list that it leads into, at once or through a Switch. */

@@ -74,7 +74,7 @@ static byte_span find_in_archive(graphics *self, const char *name, shelf wanted)
             return buffer_span(&bytes);
         if (status != KERF_OK)
             buffer_free(&bytes);
-        self->owner->out_of_memory |= status == KERF_ERROR_NO_MEMORY;
+        self->owner->failed |= status == KERF_ERROR_NO_MEMORY;
     }
     return (byte_span){0};
 }
@@ -82,6 +82,10 @@ static byte_span find_in_archive(graphics *self, const char *name, shelf wanted)
 /* Rank 0 is the archive's loose members, and the WADs follow. */
 static byte_span find_at_rank(graphics *self, size_t rank, const char *name, shelf wanted)
 {
+    uint64_t cost =
+        rank ? wad_at(self, rank - 1)->lump_count : 16 * self->files->archive.members.count;
+    if (!model_spend(self->owner, cost + 1, 2))
+        return (byte_span){0};
     return rank ? find_in_wad(wad_at(self, rank - 1), name, wanted)
                 : find_in_archive(self, name, wanted);
 }
@@ -108,8 +112,9 @@ static image blank_image(graphics *self, int64_t width, int64_t height)
         (uint64_t)(width * height) > self->allowance)
         return (image){0};
     self->allowance -= (uint64_t)(width * height);
-    return (image){(uint32_t)width, (uint32_t)height,
-                   model_allocate(self->owner, (size_t)(width * height), 4)};
+    return (image){
+        (uint32_t)width, (uint32_t)height,
+        model_adopt(self->owner, memory_zeroed(self->owner->host, (size_t)(width * height), 4))};
 }
 
 static bool is_modern(byte_span bytes)
@@ -120,9 +125,9 @@ static bool is_modern(byte_span bytes)
 static image decode_modern(graphics *self, byte_span bytes)
 {
     image picture = {0};
-    if (self->allowance > 0)
-        self->owner->out_of_memory |=
-            image_decode(self->owner->host, bytes, &picture, NULL) == KERF_ERROR_NO_MEMORY;
+    if (self->allowance > 0 && model_spend(self->owner, bytes.size, 1))
+        self->owner->failed |= image_decode(self->owner->host, bytes, &self->owner->pixels,
+                                            &picture, NULL) == KERF_ERROR_NO_MEMORY;
     self->allowance -= MIN(self->allowance, image_size(&picture) / 4);
     if (picture.pixels)
         picture.pixels = model_adopt(self->owner, picture.pixels);
@@ -164,6 +169,8 @@ static void draw_patch(graphics *self, const image *canvas, byte_span patch, int
         return;
     }
     size_t width = patch.size >= 8 && self->palette ? load_u16le(patch.data) : 0;
+    if (!model_spend(self->owner, width, 4))
+        return;
     for (size_t i = 0; i < width && span_holds(patch, 8, i + 1, 4); i++)
         draw_column(self, canvas, patch, load_u32le(patch.data + 8 + 4 * i), x + (int64_t)i, y);
 }
@@ -192,10 +199,12 @@ static image compose(graphics *self, byte_span entry, byte_span names)
     return drawn ? canvas : (image){0};
 }
 
-static byte_span find_entry(byte_span table, const char *name)
+static byte_span find_entry(graphics *self, byte_span table, const char *name)
 {
     enum { SHORTEST_ENTRY = 18 };
     size_t count = table.size >= 4 ? load_u32le(table.data) : 0;
+    if (!model_spend(self->owner, MIN(count, table.size / 4), 8))
+        return (byte_span){0};
     for (size_t i = 0; i < count && span_holds(table, 4, i + 1, 4); i++) {
         size_t at = load_u32le(table.data + 4 + 4 * i);
         char own[LUMP_NAME_SIZE + 1] = "";
@@ -225,9 +234,9 @@ static image draw_wall(graphics *self, const char *name)
         byte_span lone = find_at_rank(self, rank, name, SHELF_TEXTURES);
         if (lone.size)
             return draw_lone_picture(self, lone);
-        byte_span entry = find_entry(find_at_rank(self, rank, "TEXTURE1", SHELF_ANY), name);
+        byte_span entry = find_entry(self, find_at_rank(self, rank, "TEXTURE1", SHELF_ANY), name);
         if (!entry.size)
-            entry = find_entry(find_at_rank(self, rank, "TEXTURE2", SHELF_ANY), name);
+            entry = find_entry(self, find_at_rank(self, rank, "TEXTURE2", SHELF_ANY), name);
         if (!entry.size)
             continue;
         /* A table's numbers go with the names in its own file, where it has some. */

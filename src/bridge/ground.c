@@ -76,11 +76,11 @@ kerf_status kerf_scene_from_terrain(const kerf_host *host, const kerf_terrain *t
         status = kerf_selection_mesh(&own_host, selection, false, &ground, NULL, error);
     kerf_selection_free(selection);
     TRY(status);
-    model result = {.host = &own_host};
+    model result = model_open(&own_host, ground.vertex_count * sizeof(kerf_vec3));
     add_ground(&result, &ground);
     add_view(&result, &ground, &view, kerf_terrain_describe(terrain)->radius > 0);
-    status = result.out_of_memory ? FAIL_NO_MEMORY(error)
-                                  : build_scene(&result, NULL, &(losses){0}, scene, error);
+    status = result.failed ? model_status(&result, error)
+                           : build_scene(&result, NULL, &(losses){0}, scene, error);
     model_free(&result);
     kerf_mesh_free(&own_host, &ground);
     return status;

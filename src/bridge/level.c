@@ -10,7 +10,7 @@
 
 enum { PLAYER_START = 1, EYE_HEIGHT = 41 };
 
-bool kerf_level_recognize(const kerf_host *host, const void *data, size_t size)
+bool kerf_wad_recognize(const kerf_host *host, const void *data, size_t size)
 {
     byte_span file = {data, size};
     if (!is_zip(file))
@@ -95,14 +95,14 @@ static void draw_level(shell *self, const source *files, const wad *iwad, model 
     surfaces drawn = surfaces_open(result, files, iwad);
     self->surfaces = &drawn;
     shell_plan(self);
-    if (!result->out_of_memory) {
+    if (!result->failed) {
         add_camera(self);
         shell_add_planes(self);
         shell_add_walls(self);
         shell_project_sky(self);
         add_layers(&drawn);
     }
-    if (drawn.missing_count > 0 && !result->out_of_memory)
+    if (drawn.missing_count > 0 && !result->failed)
         host_report(result->host, KERF_WARNING,
                     "%zu textures and flats, such as %s, were not found and are plain grey%s",
                     drawn.missing_count, drawn.first_missing,
@@ -140,11 +140,11 @@ static kerf_status convert_map(const source *files, const wad *iwad, model *resu
     if (appearance.host)
         looks_free(&appearance);
     level_free(&map);
-    return status == KERF_OK && result->out_of_memory ? FAIL_NO_MEMORY(error) : status;
+    return status == KERF_OK ? model_status(result, error) : status;
 }
 
-static kerf_status open_iwad(const kerf_host *host, const kerf_level_options *options, wad *iwad,
-                             kerf_error *error)
+static kerf_status open_iwad(const kerf_host *host, const kerf_wad_scene_options *options,
+                             wad *iwad, kerf_error *error)
 {
     kerf_status status =
         wad_open(host, (byte_span){options->iwad, options->iwad_size}, iwad, error);
@@ -153,17 +153,17 @@ static kerf_status open_iwad(const kerf_host *host, const kerf_level_options *op
     return status;
 }
 
-kerf_status kerf_scene_from_level(const kerf_host *host, const void *data, size_t size,
-                                  const kerf_level_options *options, kerf_scene **scene,
-                                  kerf_error *error)
+kerf_status kerf_scene_from_wad(const kerf_host *host, const void *data, size_t size,
+                                const kerf_wad_scene_options *options, kerf_scene **scene,
+                                kerf_error *error)
 {
     kerf_host own_host = host_resolve(host);
-    kerf_level_options own;
+    kerf_wad_scene_options own;
     *scene = NULL;
     TRY(sized_struct_read(&own, sizeof own, options, error));
     source files;
     wad iwad = {.host = &own_host};
-    model result = {.host = &own_host};
+    model result = model_open(&own_host, size + own.iwad_size);
     losses lost = {0};
     kerf_status status =
         source_open(&own_host, (byte_span){data, size}, &own.map, own.map != NULL, &files, error);

@@ -61,7 +61,7 @@ void shell_plan(shell *self)
     self->seg_sectors = model_allocate(owner, tree->seg_count, sizeof *self->seg_sectors);
     self->tops = model_allocate(owner, self->map->sector_count, sizeof *self->tops);
     uint32_t *leaders = model_allocate(owner, self->map->sector_count, sizeof *leaders);
-    if (owner->out_of_memory)
+    if (owner->failed)
         return;
     for (const kerf_subsector *leaf = tree->subsectors;
          leaf < tree->subsectors + tree->subsector_count; leaf++) {

@@ -23,7 +23,7 @@ typedef struct shell {
     double *tops;          /* Where each sector is closed: its ceiling, or for a sky, higher. */
 } shell;
 
-/* These set the model's `out_of_memory` if they fail. */
+/* These set the model's `failed` if they fail. */
 void shell_plan(shell *self);
 void shell_add_planes(const shell *self);
 void shell_add_walls(const shell *self);

@@ -93,6 +93,6 @@ void shell_project_sky(const shell *self)
             divide(&state, whole.corners.items + i, 0, DIVISIONS);
         ARRAY_FREE(all->owner->host, &whole.corners);
     }
-    all->owner->out_of_memory |= state.edges.failed;
+    all->owner->failed |= state.edges.failed;
     welder_free(&state.edges);
 }

@@ -111,8 +111,7 @@ static void add_masked(const wall *self, const char *texture, double bottom, dou
 {
     surfaces *all = self->shell->surfaces;
     surface *target = surfaces_find(all, LAYER_MASKED, texture, false);
-    if (all->owner->out_of_memory ||
-        all->owner->materials.items[target->material].image == MODEL_NONE)
+    if (all->owner->failed || all->owner->materials.items[target->material].image == MODEL_NONE)
         return;
     double peg = pegs_bottom ? bottom + target->height : top, first_row = peg + self->row_offset;
     wall uncut = *self;

@@ -39,7 +39,7 @@ static uint32_t find_picture(surfaces *self, const char *name, bool is_flat)
     uint32_t index = drawn.picture.pixels ? MODEL_ADD(self->owner, images, drawn) : MODEL_NONE;
     if (!drawn.picture.pixels && *name && self->missing_count++ == 0)
         snprintf(self->first_missing, sizeof self->first_missing, "%s", name);
-    self->owner->out_of_memory |= !ARRAY_PUSH(self->owner->host, &self->images, index);
+    self->owner->failed |= !ARRAY_PUSH(self->owner->host, &self->images, index);
     return number;
 }
 
@@ -67,19 +67,19 @@ surface *surfaces_find(surfaces *self, layer which, const char *name, bool is_fl
     model *owner = self->owner;
     uint32_t picture = find_picture(self, name, is_flat);
     uint32_t number = welder_add(&self->kinds, (uint32_t[]){picture, which});
-    owner->out_of_memory |= self->pictures.failed || self->kinds.failed;
-    if (number == self->list.count && !owner->out_of_memory) {
+    owner->failed |= self->pictures.failed || self->kinds.failed;
+    if (number == self->list.count && !owner->failed) {
         surface made = make_surface(self, which, name, self->images.items[picture]);
-        owner->out_of_memory |= !ARRAY_PUSH(owner->host, &self->list, made);
+        owner->failed |= !ARRAY_PUSH(owner->host, &self->list, made);
     }
-    return owner->out_of_memory ? &self->spare : &self->list.items[number];
+    return owner->failed ? &self->spare : &self->list.items[number];
 }
 
 void surface_add(surfaces *self, surface *target, const surface_corner corners[3])
 {
     model *owner = self->owner;
-    owner->out_of_memory = owner->out_of_memory || !ARRAY_RESERVE(owner->host, &target->corners, 3);
-    for (int i = 0; i < 3 && !owner->out_of_memory; i++)
+    owner->failed = owner->failed || !ARRAY_RESERVE(owner->host, &target->corners, 3);
+    for (int i = 0; i < 3 && !owner->failed; i++)
         target->corners.items[target->corners.count++] = corners[i];
 }
 

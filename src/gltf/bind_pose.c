@@ -132,7 +132,7 @@ bool bind_pose_fit(model *owner, vertex_copy *copies, size_t copy_count, size_t 
                     model_allocate(owner, vertex_count, sizeof(kerf_vec3)),
                     model_allocate(owner, vertex_count, 1), model_allocate(owner, joint_count, 1)};
     size_t *next = model_allocate(owner, copy_count + vertex_count, sizeof *next);
-    if (owner->out_of_memory)
+    if (!model_spend(owner, joint_count, joint_count))
         return false;
     size_t *known = self.starts + joint_count + 1;
     link_copies(copies, copy_count, next, next + copy_count);

@@ -51,12 +51,14 @@ static coll_request read_request(const builder *self, const model_node *node, bo
     char word[12];
     while (!request.is_made && next_word(&text, word))
         request.is_made = strcmp(word, "coll") == 0;
+    bool is_known = true;
     while (next_word(&text, word))
-        if (!apply_word(&request, word) && node->coll)
-            host_report(self->model->host, KERF_WARNING,
-                        "'%s' has the property coll = '%s'; kerf knows terrain, point, circle, "
-                        "sphere, cylinder, box, none and only",
-                        node->name ? node->name : "", node->coll);
+        is_known &= apply_word(&request, word);
+    if (!is_known && node->coll)
+        host_report(self->model->host, KERF_WARNING,
+                    "'%s' has the property coll = '%s'; kerf knows terrain, point, circle, "
+                    "sphere, cylinder, box, none and only",
+                    node->name ? node->name : "", node->coll);
     return request;
 }
 
@@ -77,9 +79,9 @@ static double reach_of(const model_mesh *mesh, kerf_vec3 center, kerf_vec3 mask)
 }
 
 /* An object with no mesh is as large as Blender draws an Empty: from -1 to 1. */
-static void fit_volume(kerf_volume *volume, const model_mesh *mesh)
+static void fit_volume(model *owner, kerf_volume *volume, const model_mesh *mesh)
 {
-    box3 box = mesh ? model_mesh_bounds(mesh) : (box3){{-1, -1, -1}, {1, 1, 1}};
+    box3 box = mesh ? model_mesh_bounds(owner, mesh) : (box3){{-1, -1, -1}, {1, 1, 1}};
     kerf_vec3 center = box3_center(box), size = v3_sub(box.max, box.min);
     if (volume->type == KERF_COLL_SPHERE) {
         volume->radius = (float)reach_of(mesh, center, v3(1, 1, 1));
@@ -99,7 +101,21 @@ static void fit_volume(kerf_volume *volume, const model_mesh *mesh)
     v3_store(volume->center, center);
 }
 
-static void build_coll(builder *self, const model_node *node, kerf_obj *obj, coll_request request)
+/* `fitted` holds the last volume of each mesh, for its other instances. */
+static void fit_once(builder *self, kerf_volume *volume, uint32_t mesh, kerf_volume *fitted)
+{
+    if (mesh == MODEL_NONE) {
+        fit_volume(self->model, volume, NULL);
+    } else if (fitted[mesh].type == volume->type) {
+        *volume = fitted[mesh];
+    } else {
+        fit_volume(self->model, volume, &self->model->meshes.items[mesh]);
+        fitted[mesh] = *volume;
+    }
+}
+
+static void build_coll(builder *self, const model_node *node, kerf_obj *obj, coll_request request,
+                       kerf_volume *fitted)
 {
     const kerf_shape *shape = shape_of_obj(self->scene, obj);
     kerf_volume volume = {.name = KERF_NO_LINK, .type = request.type, .shape = KERF_NO_LINK};
@@ -118,7 +134,7 @@ static void build_coll(builder *self, const model_node *node, kerf_obj *obj, col
         volume.x_cells = volume.z_cells =
             (uint32_t)clamp(sqrt(kerf_shape_tri_count(self->scene, shape) / 16.0), 1, 64);
     } else {
-        fit_volume(&volume, shape ? &self->model->meshes.items[node->mesh] : NULL);
+        fit_once(self, &volume, shape ? node->mesh : MODEL_NONE, fitted);
     }
     kerf_coll *coll = builder_add(self, KERF_KIND_COLL, NULL);
     kerf_volume *volumes = builder_allocate(self, 1, sizeof *volumes);
@@ -136,12 +152,13 @@ static void build_coll(builder *self, const model_node *node, kerf_obj *obj, col
 
 void build_colls(builder *self)
 {
+    kerf_volume *fitted = model_allocate(self->model, self->model->meshes.count, sizeof *fitted);
     for (size_t i = 0; i < self->model->nodes.count && builder_ok(self); i++) {
         const model_node *node = &self->model->nodes.items[i];
         kerf_obj *obj = plan_obj(&self->plans[i]);
         coll_request request = read_request(self, node, self->plans[i].is_renamed);
         /* A name alone does not replace a Coll that came back with the Obj. */
         if (obj && request.is_made && (node->coll || obj->coll == KERF_NO_LINK))
-            build_coll(self, node, obj, request);
+            build_coll(self, node, obj, request, fitted);
     }
 }

@@ -19,28 +19,39 @@ static bool are_near(const float *a, const float *b, int count)
     return true;
 }
 
-static bool has_same_pixels(builder *self, const image *picture, const mat_look *look)
+static bool compare_pixels(builder *self, const image *picture, const mat_look *look)
 {
-    if (picture->width != look->tex->width || picture->height != look->tex->height)
+    if (picture->width != look->tex->width || picture->height != look->tex->height ||
+        !model_spend(self->model, image_size(picture) / 4, 1))
         return false;
     uint8_t *old = memory_allocate(self->model->host, image_size(picture), 1);
-    self->model->out_of_memory |= !old;
+    self->model->failed |= !old;
     bool same = old && kerf_tex_decode(self->scene, look->tex, look->frame.picture, old) &&
                 memcmp(old, picture->pixels, image_size(picture)) == 0;
     memory_free(self->model->host, old);
     return same;
 }
 
+/* Many materials can share one large image. */
+static bool has_same_pixels(builder *self, uint32_t index, const mat_look *look)
+{
+    image_plan *plan = &self->images[index];
+    image_key key = image_key_of(look);
+    if (!plan->is_compared || memcmp(&key, &plan->compared_with, sizeof key) != 0)
+        plan->is_same = compare_pixels(self, &self->model->images.items[index].picture, look);
+    plan->is_compared = true;
+    plan->compared_with = key;
+    return plan->is_same;
+}
+
 static void compare_with_old(builder *self, const model_material *now, material_plan *plan)
 {
     const model_material *then = &plan->old_look.material;
     const kerf_tex *tex = plan->old_look.tex;
-    plan->same_texture =
-        tex ? now->image != MODEL_NONE && now->wrap_s == then->wrap_s &&
-                  now->wrap_t == then->wrap_t && now->nearest == then->nearest &&
-                  has_same_pixels(self, &self->model->images.items[now->image].picture,
-                                  &plan->old_look)
-            : now->image == MODEL_NONE;
+    plan->same_texture = tex ? now->image != MODEL_NONE && now->wrap_s == then->wrap_s &&
+                                   now->wrap_t == then->wrap_t && now->nearest == then->nearest &&
+                                   has_same_pixels(self, now->image, &plan->old_look)
+                             : now->image == MODEL_NONE;
     plan->same_surface = (tex != NULL) == (now->image != MODEL_NONE) && now->unlit == then->unlit &&
                          now->alpha == then->alpha && are_near(now->color, then->color, 4) &&
                          are_near(now->emission, then->emission, 3);
@@ -54,7 +65,8 @@ void plan_materials(builder *self)
 {
     size_t count = self->model->materials.count;
     self->materials = model_allocate(self->model, count + 1, sizeof *self->materials);
-    for (size_t i = 0; self->materials && i <= count; i++) {
+    self->images = model_allocate(self->model, self->model->images.count, sizeof *self->images);
+    for (size_t i = 0; builder_ok(self) && i <= count; i++) {
         material_plan *plan = &self->materials[i];
         model_material now = material_at(self, i);
         origin from = origin_parse(now.origin, self->tag);
@@ -93,10 +105,13 @@ static uint32_t make_tex(builder *self, const kerf_tex *old, const model_materia
     if (number < self->texs.count)
         return self->texs.items[number];
     const image *picture = &self->model->images.items[material->image].picture;
-    kerf_tex *tex = self->textures.failed ? NULL : take_tex(self, old, material);
+    bool *is_repeat = &self->images[material->image].has_tex;
+    bool can_copy = model_spend(self->model, *is_repeat, image_size(picture));
+    *is_repeat = true;
+    kerf_tex *tex = can_copy && !self->textures.failed ? take_tex(self, old, material) : NULL;
     if (!tex || !ARRAY_PUSH(self->model->host, &self->texs, tex->node.index) ||
         !kerf_tex_set_pixels(self->scene, tex, picture->width, picture->height, picture->pixels)) {
-        self->model->out_of_memory = true;
+        self->model->failed = true;
         return KERF_NO_LINK;
     }
     tex->wrap_s = material->wrap_s;

@@ -3,7 +3,7 @@
 #include "gltf/builder.h"
 #include "gltf/thinning.h"
 
-enum { MAX_FRAMES = 1 << 16, RECORD_WIDTH = 9 };
+enum { RECORD_WIDTH = 9 };
 
 affine_parts node_parts_at(const builder *self, uint32_t node, double seconds)
 {
@@ -63,7 +63,7 @@ static kerf_anim *add_static_anim(builder *self, affine_parts parts)
     float values[RECORD_WIDTH];
     store_record(values, parts, &(kerf_vec3){0});
     kerf_anim *anim = kerf_scene_add_static_anim(self->scene, NULL);
-    self->model->out_of_memory |= !anim;
+    self->model->failed |= !anim;
     if (anim)
         anim->records.items[0] = load_record(values);
     return anim;
@@ -76,17 +76,6 @@ kerf_obj *add_placed_obj(builder *self, const char *name, affine_parts parts)
     if (obj)
         obj->anim = anim->node.index;
     return obj;
-}
-
-uint32_t builder_last_frame(const builder *self, double frames_per_second)
-{
-    return (uint32_t)clamp(ceil(self->duration * frames_per_second - 1e-3), 1, MAX_FRAMES);
-}
-
-/* Long timelines take longer frames. */
-static uint32_t choose_frame_rate(const builder *self)
-{
-    return (uint32_t)clamp(ceil(self->duration * 60 / MAX_FRAMES), 1, 1e9);
 }
 
 /* Marks the frames to keep; false if the node stands still. */
@@ -104,10 +93,10 @@ static bool thin_frames(const float *values, uint32_t count, bool *keep)
 
 static void add_keys(builder *self, uint32_t node, uint32_t ease, kerf_anim *anim)
 {
-    uint32_t frame_rate = choose_frame_rate(self), kept = 0;
-    uint32_t count = builder_last_frame(self, 60.0 / frame_rate) + 1;
+    uint32_t frame_rate = self->frame_rate, kept = 0;
+    uint32_t count = MIN(builder_last_frame(self, 60.0 / frame_rate), self->most_frames) + 1;
     float *values = memory_zeroed(self->model->host, count, RECORD_WIDTH * sizeof *values + 1);
-    self->model->out_of_memory |= !values;
+    self->model->failed |= !values;
     if (!values)
         return;
     bool *keep = (bool *)(values + (size_t)count * RECORD_WIDTH);
@@ -118,6 +107,7 @@ static void add_keys(builder *self, uint32_t node, uint32_t ease, kerf_anim *ani
     bool varies = thin_frames(values, count, keep);
     for (uint32_t i = 0; i < count; i++)
         kept += keep[i];
+    varies = varies && model_spend(self->model, kept, sizeof(kerf_anim_record));
     kerf_anim_record *records = varies ? builder_allocate(self, kept, sizeof *records) : NULL;
     if (records) {
         anim->type = KERF_ANIM_KEYS;
@@ -148,7 +138,7 @@ static void build_anim(builder *self, uint32_t node, kerf_obj *obj)
         anim->node.name = old->node.name;
         anim->node.extension.user = old->node.extension.user;
     }
-    anim->frame_rate = old ? old->frame_rate : choose_frame_rate(self);
+    anim->frame_rate = old ? old->frame_rate : self->frame_rate;
     anim->loop = old ? old->loop : 0;
     bool moves = false, only_steps = true;
     for (model_path path = PATH_TRANSLATION; path <= PATH_SCALE; path++) {

@@ -102,7 +102,7 @@ static void claim_by_name(builder *self, const kerf_pose *pose)
         claim(self, pose, i, places[number]);
         self->places[places[number]].reposed |= kerf_pose_place(pose, places[number])->moves;
     }
-    self->model->out_of_memory |= names.failed;
+    self->model->failed |= names.failed;
     welder_free(&names);
 }
 

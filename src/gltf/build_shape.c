@@ -8,9 +8,20 @@ typedef struct mesh_plan {
     uint32_t inherited; /* The Mat that its old Shape counts on, or KERF_NO_LINK. */
     bool is_unchanged, needs_two_cycles, double_sided;
     model_alpha alpha;
-    kerf_shape *made; /* The last Shape built from it that other nodes can share. */
-    uint32_t made_skin;
+    uint32_t last_user; /* The last node that needs a Shape built from it, plus 1. */
+    kerf_shape *made;   /* The last Shape built. */
 } mesh_plan;
+
+/* Where a node's Shape comes from. */
+typedef enum shape_way { SHAPE_KEPT, SHAPE_BUILT, SHAPE_SHARED } shape_way;
+
+static bool pay_for_targets(builder *self, const model_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        model_spend(self->model, mesh->primitives[i].vertex_count + 2ull,
+                    16ull * mesh->target_count);
+    return builder_ok(self);
+}
 
 static void plan_mesh(builder *self, const model_mesh *mesh, mesh_plan *plan)
 {
@@ -31,6 +42,7 @@ static void plan_mesh(builder *self, const model_mesh *mesh, mesh_plan *plan)
     bool inherits = plan->old && plan->from.marks[1] < self->sweep.counts[KERF_KIND_MAT];
     plan->inherited = inherits ? (uint32_t)plan->from.marks[1] : KERF_NO_LINK;
     plan->is_unchanged = plan->old && plan->mats && plan->from.marks[0] &&
+                         pay_for_targets(self, mesh) &&
                          plan->from.marks[0] == print_mesh(mesh, plan->mats);
 }
 
@@ -46,6 +58,47 @@ static bool keeps_shape(const builder *self, uint32_t index, const mesh_plan *pl
                print_deformation(self->model, node, &self->tracks[index], self->refs);
 }
 
+static bool deform_alike(const builder *self, uint32_t first, uint32_t second)
+{
+    const model_node *a = &self->model->nodes.items[first], *b = &self->model->nodes.items[second];
+    size_t size = self->model->meshes.items[a->mesh].target_count * sizeof(float);
+    return a->skin == b->skin && self->tracks[first].by_path[PATH_WEIGHTS] == MODEL_NONE &&
+           self->tracks[second].by_path[PATH_WEIGHTS] == MODEL_NONE &&
+           (a->weights && b->weights ? memcmp(a->weights, b->weights, size) == 0
+                                     : a->weights == b->weights);
+}
+
+static void pay_for_building(builder *self, const model_node *node)
+{
+    const model_mesh *mesh = &self->model->meshes.items[node->mesh];
+    uint64_t total = model_mesh_triangles(mesh);
+    model_spend(self->model, total > UINT32_MAX ? UINT64_MAX : total,
+                node->skin == MODEL_NONE ? TRIANGLE_COST : SKINNED_TRIANGLE_COST);
+    pay_for_targets(self, mesh);
+}
+
+/* All are paid for before any is built, so that too much is refused at once. */
+static shape_way plan_shape(builder *self, uint32_t index, mesh_plan *plan)
+{
+    const model_node *node = &self->model->nodes.items[index];
+    const model_mesh *mesh = &self->model->meshes.items[node->mesh];
+    if (!plan->mats)
+        plan_mesh(self, mesh, plan);
+    model_spend(self->model, mesh->primitive_count, 64);
+    model_spend(self->model, mesh->name ? strlen(mesh->name) : 0, 1);
+    if (plan->is_unchanged && node->skin != MODEL_NONE)
+        model_spend(self->model, self->model->skins.items[node->skin].joint_count, 64);
+    if (keeps_shape(self, index, plan)) {
+        self->held[KERF_KIND_SHAPE][plan->old->node.index] = true;
+        return SHAPE_KEPT;
+    }
+    if (plan->last_user && deform_alike(self, plan->last_user - 1, index))
+        return SHAPE_SHARED;
+    plan->last_user = index + 1;
+    pay_for_building(self, node);
+    return SHAPE_BUILT;
+}
+
 static uint32_t index_of(const kerf_mat *mat, uint32_t otherwise)
 {
     return mat ? mat->node.index : otherwise;
@@ -55,7 +108,7 @@ static uint32_t index_of(const kerf_mat *mat, uint32_t otherwise)
 static const kerf_part *match_part(const builder *self, kerf_links old, uint32_t *next,
                                    uint32_t mat, uint32_t fallback)
 {
-    for (uint32_t i = *next; i < old.count; i++) {
+    for (uint32_t i = *next; i < old.count && model_spend(self->model, 1, 8); i++) {
         const kerf_part *part = kerf_scene_get(self->scene, KERF_KIND_PART, old.items[i]);
         if (part && index_of(mat_of_part(self->scene, part), fallback) == mat) {
             *next = i + 1;
@@ -112,18 +165,14 @@ static kerf_scene_node *build_geometry(builder *self, uint32_t index, const mesh
     const model_node *node = &self->model->nodes.items[index];
     const model_mesh *mesh = &self->model->meshes.items[node->mesh];
     mat_look *looks = model_allocate(self->model, mesh->primitive_count, sizeof *looks);
-    uint64_t total = 0;
     bool is_skinned = false;
     for (uint32_t i = 0; looks && i < mesh->primitive_count; i++) {
         looks[i] =
             look_of_mat(self->scene, kerf_scene_get(self->scene, KERF_KIND_MAT, plan->mats[i]),
                         plan->alpha | (plan->needs_two_cycles ? VARIANT_TWO_CYCLES : 0));
-        total += mesh->primitives[i].triangle_count;
         is_skinned |= node->skin != MODEL_NONE && mesh->primitives[i].influence_count > 0;
     }
-    self->triangle_count += total;
-    self->too_large |= self->triangle_count > MAX_TRIANGLES;
-    shape_source source = {index, mesh, looks, (uint32_t)total, is_skinned};
+    shape_source source = {index, mesh, looks, (uint32_t)model_mesh_triangles(mesh), is_skinned};
     kerf_tri_group *group = builder_ok(self) ? build_triangles(self, &source) : NULL;
     return group && is_skinned ? (void *)build_skin(self, &source, group) : (void *)group;
 }
@@ -132,8 +181,6 @@ static kerf_shape *make_shape(builder *self, uint32_t index, mesh_plan *plan)
 {
     const model_node *node = &self->model->nodes.items[index];
     const model_mesh *mesh = &self->model->meshes.items[node->mesh];
-    if (plan->made && plan->made_skin == node->skin)
-        return plan->made;
     kerf_scene_node *geometry = build_geometry(self, index, plan);
     kerf_shape *shape = geometry ? take_shape(self, plan) : NULL;
     if (!shape)
@@ -146,8 +193,7 @@ static kerf_shape *make_shape(builder *self, uint32_t index, mesh_plan *plan)
     if (shape->flags & KERF_SHAPE_CULL_FRONT) /* Its triangles were reversed on the way out. */
         shape->flags = (shape->flags & ~(uint32_t)KERF_SHAPE_CULL_FRONT) | KERF_SHAPE_CULL_BACK;
     divide(self, shape, mesh, plan);
-    plan->made = mesh->target_count == 0 ? shape : NULL;
-    plan->made_skin = node->skin;
+    plan->made = shape;
     return shape;
 }
 
@@ -196,11 +242,14 @@ static kerf_status pin_mat(void *user, const kerf_branch *branch)
     return KERF_OK;
 }
 
-static void give_shape(builder *self, uint32_t index, mesh_plan *plan, uint32_t *wanted)
+static void give_shape(builder *self, uint32_t index, mesh_plan *plan, shape_way way,
+                       uint32_t *wanted)
 {
     const model_mesh *mesh = &self->model->meshes.items[self->model->nodes.items[index].mesh];
     kerf_obj *obj = plan_obj(&self->plans[index]);
-    kerf_shape *shape = keeps_shape(self, index, plan) ? plan->old : make_shape(self, index, plan);
+    kerf_shape *shape = way == SHAPE_KEPT     ? plan->old
+                        : way == SHAPE_SHARED ? plan->made
+                                              : make_shape(self, index, plan);
     if (!shape)
         return;
     builder_rename(self, &shape->node, mesh->name);
@@ -223,24 +272,21 @@ void build_shapes(builder *self)
     model *source = self->model;
     size_t obj_count = kerf_scene_count(self->scene, KERF_KIND_OBJ);
     mesh_plan *plans = model_allocate(source, source->meshes.count, sizeof *plans);
+    shape_way *ways = model_allocate(source, source->nodes.count, sizeof *ways);
     inheritance state = {self, model_allocate(source, obj_count, sizeof(uint32_t)),
                          model_allocate(source, obj_count + self->place_count, sizeof(uint32_t))};
-    for (uint32_t i = 0; i < source->nodes.count && builder_ok(self); i++) {
-        uint32_t mesh = source->nodes.items[i].mesh;
-        if (shows_mesh(self, i) && !plans[mesh].mats)
-            plan_mesh(self, &source->meshes.items[mesh], &plans[mesh]);
-        if (shows_mesh(self, i) && keeps_shape(self, i, &plans[mesh]))
-            self->held[KERF_KIND_SHAPE][plans[mesh].old->node.index] = true;
-    }
+    for (uint32_t i = 0; i < source->nodes.count && builder_ok(self); i++)
+        if (shows_mesh(self, i))
+            ways[i] = plan_shape(self, i, &plans[source->nodes.items[i].mesh]);
     for (uint32_t i = 0; i < source->nodes.count && builder_ok(self); i++) {
         kerf_obj *obj = plan_obj(&self->plans[i]);
         if (shows_mesh(self, i)) {
-            give_shape(self, i, &plans[source->nodes.items[i].mesh], state.wanted);
+            give_shape(self, i, &plans[source->nodes.items[i].mesh], ways[i], state.wanted);
         } else if (obj && shape_of_obj(self->scene, obj) != NULL) {
             obj->shape = KERF_NO_LINK;
             obj->type = KERF_OBJ_NULL;
         }
     }
     if (builder_ok(self) && self->has_residue)
-        source->out_of_memory |= kerf_scene_walk(self->scene, pin_mat, &state, NULL) != KERF_OK;
+        source->failed |= kerf_scene_walk(self->scene, pin_mat, &state, NULL) != KERF_OK;
 }

@@ -77,7 +77,7 @@ static void number_vertices(skinning *self)
             }
         }
     }
-    self->builder->model->out_of_memory |= self->sets.failed || self->vertices.failed;
+    self->builder->model->failed |= self->sets.failed || self->vertices.failed;
 }
 
 static const uint32_t *row_of(const skinning *self, uint32_t vertex)

@@ -1,8 +1,6 @@
 /* Cameras as Cams, and lights as the Scene's Light. */
 #include "gltf/builder.h"
 
-enum { MAX_LAMPS = 7 };
-
 /* Only what differs is set, since a Cam may hold values that glTF had to replace. */
 static void set_lens(const builder *self, kerf_cam *cam, const model_camera *now, bool is_new)
 {

@@ -78,10 +78,10 @@ static void make_node(builder *self, uint32_t index)
     }
 }
 
-static double mesh_radius(const model *source, const model_node *node)
+static double mesh_radius(model *source, const model_node *node)
 {
     const model_mesh *mesh = node->mesh == MODEL_NONE ? NULL : &source->meshes.items[node->mesh];
-    box3 box = mesh ? model_mesh_bounds(mesh) : box3_empty();
+    box3 box = mesh ? model_mesh_bounds(source, mesh) : box3_empty();
     return box3_is_empty(box) ? 1 : v3_distance(box.min, box.max) / 2;
 }
 

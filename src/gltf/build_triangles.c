@@ -23,14 +23,13 @@ static void sample_weights(assembly *self, const model_track *track)
     double rate = anim_clock(kerf_scene_get(self->builder->scene, KERF_KIND_ANIM, obj->anim))
                       .frames_per_second;
     size_t count = builder_last_frame(self->builder, rate) + 1, width = track->width;
-    self->builder->too_large |= count * width > 1u << 28;
-    if (self->builder->too_large)
+    if (!model_spend(owner, count, 16 * width)) /* For thinning. */
         return;
     float *weights = model_allocate(owner, count, width * sizeof *weights);
     uint32_t *frames = model_allocate(owner, count, sizeof *frames);
     double *sample = model_allocate(owner, width, sizeof *sample);
     bool *keep = model_allocate(owner, count, sizeof *keep);
-    if (owner->out_of_memory)
+    if (owner->failed)
         return;
     for (size_t i = 0; i < count; i++) {
         model_track_sample(track, frame_seconds(i, rate), sample);
@@ -156,7 +155,7 @@ static void weld(assembly *self, model_attribute which, uint32_t targets, welder
             }
             *corner_field(&tris[i / 3].corners[i % 3], which) = numbers[vertex] - 1;
         }
-        owner->out_of_memory |= !numbers || rows->failed;
+        owner->failed |= !numbers || rows->failed;
         memory_free(owner->host, numbers);
         tris += primitive->triangle_count;
     }
@@ -183,9 +182,6 @@ static kerf_values *add_to_track(assembly *self, kerf_attribute which, uint32_t 
 {
     builder *owner = self->builder;
     kerf_track *track = &self->group->tracks[which];
-    /* In the measure of triangles: six elements take about the bytes of one. */
-    owner->triangle_count += morphs ? count / 6 : 0;
-    owner->too_large |= owner->triangle_count > MAX_TRIANGLES;
     kerf_values *values =
         builder_ok(owner) ? builder_add_values(owner, KERF_KIND_VTX + which, NULL, count) : NULL;
     if (values && morphs && !track->frames) {
@@ -260,6 +256,11 @@ static void build_attribute(assembly *self, model_attribute which)
     bool morphs = targets > 0 && self->keys.count > 1;
     welder rows = {self->builder->model->host, (targets + (size_t)1) * attribute_width(which)};
     weld(self, which, targets, &rows);
+    if (morphs) {
+        uint64_t faces = which == ATTRIBUTE_POSITION ? self->group->tris.count : 0;
+        model_spend(self->builder->model, self->keys.count,
+                    rows.count * (16 + targets / 2ull) + 12 * faces + 128);
+    }
     for (size_t key = 0; key < (morphs ? self->keys.count : 1); key++) {
         kerf_values *values = add_to_track(self, counterparts[which], rows.count, morphs);
         if (!values)

@@ -2,7 +2,7 @@
  *
  * The scene starts as the model's residue, or empty. Whatever the model still shows as it was
  * written is kept; the rest is built from the model, and what that leaves unlinked is swept away.
- * A step that runs out of memory sets the model's `out_of_memory`. */
+ * A step that runs out of memory or allowance sets the model's `failed`. */
 #ifndef KERF_GLTF_BUILDER_H
 #define KERF_GLTF_BUILDER_H
 
@@ -11,9 +11,6 @@
 #include "gltf/origin.h"
 #include "gltf/sweep.h"
 #include "gltf/welder.h"
-
-/* A Tri record has 76 bytes, and a NIFF file at most 4 GiB. */
-#define MAX_TRIANGLES (UINT32_MAX / 76)
 
 /* A place in the residue's tree. */
 typedef struct old_place {
@@ -52,24 +49,30 @@ typedef struct material_plan {
     mat_choice choices[2];
 } material_plan;
 
+typedef struct image_plan {
+    bool has_tex, is_compared, is_same;
+    image_key compared_with;
+} image_plan;
+
 typedef struct builder {
     model *model;
     kerf_scene *scene;
     losses *losses;
     sweep sweep;
     uint32_t tag;
-    bool has_residue, relinked, needs_light, too_large;
-    uint64_t triangle_count;
+    bool has_residue, relinked, needs_light;
 
     node_tracks *tracks;
     double duration;
-    const uint32_t *order; /* The model's nodes, parents first. */
+    uint32_t frame_rate, most_frames; /* Of the Anims that are made. */
+    const uint32_t *order;            /* The model's nodes, parents first. */
     node_plan *plans;
     kerf_ref *refs; /* What each node became. */
     old_place *places;
     uint32_t place_count, *place_of[KERF_KIND_COUNT];
 
-    material_plan *materials;    /* One more than the model has, for primitives with none. */
+    material_plan *materials; /* One more than the model has, for primitives with none. */
+    image_plan *images;
     bool *held[KERF_KIND_COUNT]; /* Old nodes that something relies on as they are. */
     welder textures;             /* Of images with their sampling, numbered as `texs`. */
     ARRAY(uint32_t) texs;
@@ -88,7 +91,7 @@ void builder_need_version_2(builder *self);
 
 static inline bool builder_ok(const builder *self)
 {
-    return !self->model->out_of_memory && !self->too_large;
+    return !self->model->failed;
 }
 
 static inline kerf_obj *plan_obj(const node_plan *plan)
@@ -116,6 +119,7 @@ affine_parts node_parts_at(const builder *self, uint32_t node, double seconds);
 kerf_obj *add_placed_obj(builder *self, const char *name, affine_parts parts);
 
 /* The steps, in order. Planning only reads the scene. */
+kerf_status choose_clips(builder *self, const char *wanted, kerf_error *error);
 void plan_tree(builder *self, const kerf_pose *pose);
 void plan_materials(builder *self);
 void build_tree(builder *self);

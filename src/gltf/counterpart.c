@@ -73,6 +73,14 @@ mat_look look_of_mat(const kerf_scene *scene, const kerf_mat *mat, uint32_t vari
     return look;
 }
 
+image_key image_key_of(const mat_look *look)
+{
+    const kerf_tex *tex = look->tex;
+    const kerf_tex_picture *shown = &tex->pictures.items[look->frame.picture];
+    return (image_key){tex->uses_palette,    shown->image, shown->palette,
+                       shown->palette_block, tex->width,   tex->height};
+}
+
 void look_mix_color(const mat_look *look, const float *of_vertex, const float *of_face, float *rgba)
 {
     for (int i = 0; i < 4; i++) {

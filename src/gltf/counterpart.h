@@ -28,6 +28,14 @@ typedef struct mat_look {
     bool colored; /* By vertices or faces. */
 } mat_look;
 
+/* What decides the pixels that a look shows. */
+typedef struct image_key {
+    uint32_t uses_palette, image, palette, palette_block, width, height;
+} image_key;
+
+/* The look must have a Tex. */
+image_key image_key_of(const mat_look *look);
+
 mat_look look_of_mat(const kerf_scene *scene, const kerf_mat *mat, uint32_t variant);
 
 /* The linear colour that a look takes from a vertex's and a face's. */

@@ -5,16 +5,20 @@
 static void add_node(exporter *self, model_node node, const kerf_scene_node *source, uint32_t lamp)
 {
     node.name = name_of(self->scene, source);
+    model_spend(self->model, node.name ? strlen(node.name) : 0, 1);
     if (!ARRAY_PUSH(self->model->host, &self->origins,
                     (origin){{source->kind, source->index}, {lamp}}))
-        self->model->out_of_memory = true;
+        self->model->failed = true;
     (void)MODEL_ADD(self->model, nodes, node);
 }
 
 static void export_tree(exporter *self)
 {
-    self->tops = model_allocate(self->model, kerf_pose_count(self->pose), sizeof *self->tops);
-    for (uint32_t i = 0; self->tops && i < kerf_pose_count(self->pose); i++) {
+    uint32_t count = kerf_pose_count(self->pose);
+    self->tops = model_allocate(self->model, count, sizeof *self->tops);
+    self->roots = model_allocate(self->model, count, sizeof *self->roots);
+    self->joints = model_allocate(self->model, count, sizeof *self->joints);
+    for (uint32_t i = 0; i < count && !self->model->failed; i++) {
         const kerf_place *place = kerf_pose_place(self->pose, i);
         model_node node = model_blank_node();
         node.place = parts_of_place(place);
@@ -23,6 +27,7 @@ static void export_tree(exporter *self)
         self->tops[i] = node.unlisted               ? i
                         : node.parent == MODEL_NONE ? MODEL_NONE
                                                     : self->tops[node.parent];
+        self->roots[i] = node.parent == MODEL_NONE ? i : self->roots[node.parent];
         add_node(self, node, place->branch.node, 0);
     }
 }
@@ -98,18 +103,21 @@ static void export_all(exporter *self)
     model *result = self->model;
     result->name = name_of(self->scene, &self->scene->node);
     export_tree(self);
-    for (uint32_t i = 0; i < kerf_pose_count(self->pose) && !result->out_of_memory; i++) {
+    for (uint32_t i = 0; i < kerf_pose_count(self->pose) && !result->failed; i++) {
         const kerf_scene_node *node = kerf_pose_place(self->pose, i)->branch.node;
         if (node->kind == KERF_KIND_OBJ) {
             export_levels(self, i, (const kerf_obj *)node);
-            export_mesh(self, i);
+            plan_mesh_export(self, i);
         }
     }
+    for (uint32_t i = 0; i < kerf_pose_count(self->pose) && !result->failed; i++)
+        if (result->nodes.items[i].mesh != MODEL_NONE)
+            export_mesh(self, i);
     export_cameras(self);
     export_lights(self);
-    if (self->needs_common_root && !result->out_of_memory)
+    if (self->needs_common_root && !result->failed)
         add_common_root(self);
-    if (!result->out_of_memory)
+    if (!result->failed)
         export_motion(self);
     if (result->tracks.count > 0)
         (void)MODEL_ADD(result, clips, (model_clip){"Scene", 0, result->tracks.count});
@@ -125,7 +133,7 @@ static kerf_status export_model(const kerf_scene *scene, kerf_gltf_extras extras
                      .images = {result->host, sizeof(image_key) / 4}};
     TRY(kerf_pose_create(scene, &self.pose, error));
     export_all(&self);
-    kerf_status status = result->out_of_memory ? FAIL_NO_MEMORY(error) : KERF_OK;
+    kerf_status status = model_status(result, error);
     if (status == KERF_OK && extras != KERF_GLTF_EXTRAS_NONE)
         status = export_extras(&self, extras, error);
     if (status == KERF_OK) {
@@ -148,7 +156,7 @@ kerf_status kerf_gltf_write(const kerf_host *host, const kerf_scene *scene,
     kerf_gltf_write_options own;
     *file = (kerf_bytes){0};
     TRY(sized_struct_read(&own, sizeof own, options, error));
-    model result = {.host = &own_host};
+    model result = model_open(&own_host, allowance_of_scene(scene).input_size);
     kerf_status status = export_model(scene, own.extras, &result, error);
     if (status == KERF_OK)
         status = gltf_write_model(&result, own.text, file, error);

@@ -130,13 +130,12 @@ kerf_status export_extras(exporter *self, kerf_gltf_extras extras, kerf_error *e
     bool *is_mesh = model_allocate(result, kerf_scene_count(scene, KERF_KIND_SHAPE), 1);
     bool *blanked = model_allocate(result, image_count, 1);
     uint32_t *users = model_allocate(result, image_count, sizeof *users);
-    if (result->out_of_memory)
-        return FAIL_NO_MEMORY(error);
+    TRY(model_status(result, error));
     bool is_exact = extras == KERF_GLTF_EXTRAS_EXACT;
     choose_emptied(self, is_exact ? EXACT_TRIANGLES : 0, emptied, is_mesh);
     choose_blanked(self, is_exact ? EXACT_IMAGE_BYTES : 0, blanked, users);
     TRY(residue_pack(result, scene, emptied, blanked, error));
     stamp_meshes(self, emptied, origin_tag(result->residue));
     stamp_nodes(self, origin_tag(result->residue));
-    return result->out_of_memory ? FAIL_NO_MEMORY(error) : KERF_OK;
+    return model_status(result, error);
 }

@@ -6,16 +6,14 @@ static bool look_up(exporter *self, welder *keys, const void *key, uint32_t *ind
 {
     uint32_t known = keys->count;
     *index = welder_add(keys, key);
-    self->model->out_of_memory |= keys->failed;
+    self->model->failed |= keys->failed;
     return !keys->failed && *index == known;
 }
 
 static uint32_t export_image(exporter *self, const mat_look *look)
 {
     const kerf_tex *tex = look->tex;
-    const kerf_tex_picture *shown = &tex->pictures.items[look->frame.picture];
-    image_key key = {tex->uses_palette,    shown->image, shown->palette,
-                     shown->palette_block, tex->width,   tex->height};
+    image_key key = image_key_of(look);
     uint32_t index;
     if (look_up(self, &self->images, &key, &index)) {
         model_image made = {name_of(self->scene, &tex->node), {tex->width, tex->height}};
@@ -92,7 +90,7 @@ static void make_mesh(exporter *self, const kerf_shape *shape, const kerf_tri_gr
     uint32_t *starts = model_allocate(self->model, runs + 2ull, sizeof *starts);
     const uint32_t *sorted = starts && runs > 1 ? sort_by_part(self, shape, total, starts) : NULL;
     const skin_export *skin = group ? NULL : export_skin(self, key->place, shape);
-    for (uint32_t i = 0; i < runs && starts && !self->model->out_of_memory; i++) {
+    for (uint32_t i = 0; i < runs && starts && !self->model->failed; i++) {
         triangle_run run = {.count = sorted ? starts[i + 1] - starts[i] : total,
                             .tris = sorted ? sorted + starts[i] : NULL,
                             .reversed = (shape->flags & KERF_SHAPE_CULL_FRONT) != 0};
@@ -111,7 +109,7 @@ static void make_mesh(exporter *self, const kerf_shape *shape, const kerf_tri_gr
     (void)MODEL_ADD(self->model, meshes, mesh);
 }
 
-void export_mesh(exporter *self, uint32_t place)
+void plan_mesh_export(exporter *self, uint32_t place)
 {
     const kerf_scene *scene = self->scene;
     const kerf_branch *branch = &kerf_pose_place(self->pose, place)->branch;
@@ -119,20 +117,27 @@ void export_mesh(exporter *self, uint32_t place)
     const kerf_shape *shape = shape_of_obj(scene, obj);
     if (!shape)
         return;
-    const kerf_tri_group *group = shape->geometry.kind == KERF_KIND_TRI
-                                      ? kerf_scene_get(scene, KERF_KIND_TRI, shape->geometry.index)
-                                      : NULL;
-    morph_frames frames = export_morph_frames(self, group);
     const kerf_mat *inherited = kerf_scene_get(scene, KERF_KIND_MAT, branch->mat);
     bool may_inherit = inherited && !kerf_scene_get(scene, KERF_KIND_MAT, shape->mat);
     mesh_key key = {shape->node.index, may_inherit ? inherited->node.index : KERF_NO_LINK,
-                    variant_of(obj, shape), group ? MODEL_NONE : place};
-    uint32_t index;
-    if (!frames.items)
-        return;
-    if (look_up(self, &self->meshes, &key, &index))
-        make_mesh(self, shape, group, frames, &key);
-    self->model->nodes.items[place].mesh = index;
+                    variant_of(obj, shape),
+                    shape->geometry.kind == KERF_KIND_TRI ? MODEL_NONE : place};
+    if (look_up(self, &self->meshes, &key, &self->model->nodes.items[place].mesh))
+        model_spend(self->model, 1, shape_cost(scene, shape));
+}
+
+void export_mesh(exporter *self, uint32_t place)
+{
+    uint32_t index = self->model->nodes.items[place].mesh;
+    const mesh_key *key = welder_row(&self->meshes, index);
+    const kerf_shape *shape = kerf_scene_get(self->scene, KERF_KIND_SHAPE, key->shape);
+    const kerf_tri_group *group =
+        shape->geometry.kind == KERF_KIND_TRI
+            ? kerf_scene_get(self->scene, KERF_KIND_TRI, shape->geometry.index)
+            : NULL;
+    morph_frames frames = export_morph_frames(self, group);
+    if (frames.items && index == self->model->meshes.count)
+        make_mesh(self, shape, group, frames, key);
     if (frames.count > 1)
         export_morph_track(self, place, frames);
 }

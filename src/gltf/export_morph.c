@@ -16,6 +16,7 @@ morph_frames export_morph_frames(exporter *self, const kerf_tri_group *group)
     size_t total = 0, count = 1;
     for (int i = 0; group && group->frame_count > 0 && i < KERF_ATTRIBUTE_COUNT; i++)
         total += group->tracks[i].morph == KERF_MORPH_NONE ? 0 : group->tracks[i].groups.count;
+    model_spend(self->model, total, 64); /* For sorting. */
     morph_frames frames = {model_allocate(self->model, total + 2, sizeof(uint32_t)), 1};
     if (!frames.items || total == 0)
         return frames;

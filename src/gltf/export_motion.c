@@ -47,13 +47,13 @@ static bool plan(exporter *self, sampling *state)
     state->keep = model_allocate(result, state->count, sizeof *state->keep);
     state->values =
         model_allocate(result, state->count * state->mover_count, POSE_WIDTH * sizeof(float));
-    for (size_t i = 0; i < state->count && !result->out_of_memory; i++) {
+    for (size_t i = 0; i < state->count && !result->failed; i++) {
         size_t step = i / per_step;
         state->times[i] =
             fmin((double)step * stride / TICKS_PER_SECOND + OFFSETS[i % per_step], duration);
         state->laxness[i] = i % per_step ? LAXNESS_BETWEEN_TICKS : 1;
     }
-    return !result->out_of_memory;
+    return !result->failed;
 }
 
 static affine_parts pose_node(exporter *self, uint32_t node)

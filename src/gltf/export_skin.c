@@ -100,6 +100,7 @@ static void list_joints(skin_export *self)
     for (uint32_t type = 0; type < KERF_SKIN_TYPE_COUNT; type++) {
         for (uint32_t i = 0; i < self->source->parts[type].count; i++) {
             const kerf_skin_part *part = &self->source->parts[type].items[i];
+            model_spend(self->exporter->model, part->bones.count + 1ull, 32);
             for (uint32_t bone = 0; bone < part->bones.count; bone++) {
                 uint32_t place = place_of_bone(self, type, part, bone);
                 self->joints[place] = welder_add(&self->places, &place);
@@ -110,13 +111,6 @@ static void list_joints(skin_export *self)
         self->joints[self->place] = welder_add(&self->places, &self->place);
 }
 
-static uint32_t root_of(const model *result, uint32_t node)
-{
-    while (result->nodes.items[node].parent != MODEL_NONE)
-        node = result->nodes.items[node].parent;
-    return node;
-}
-
 /* glTF wants all joints in one tree, which is in the scene if the mesh is. */
 static bool joints_fit_gltf(skin_export *self)
 {
@@ -124,12 +118,12 @@ static bool joints_fit_gltf(skin_export *self)
     const uint32_t *places = self->places.words.items;
     if (!places || self->places.failed || self->places.count > MAX_JOINTS)
         return false;
-    uint32_t top = owner->tops[places[0]], root = root_of(owner->model, places[0]);
+    uint32_t top = owner->tops[places[0]], root = owner->roots[places[0]];
     bool has_roots = false;
     for (uint32_t i = 1; i < self->places.count; i++) {
         if (owner->tops[places[i]] != top)
             return false;
-        has_roots = has_roots || root_of(owner->model, places[i]) != root;
+        has_roots = has_roots || owner->roots[places[i]] != root;
     }
     owner->needs_common_root |= has_roots;
     return top == MODEL_NONE || owner->tops[self->place] != MODEL_NONE;
@@ -165,12 +159,12 @@ static void fit_binds(skin_export *self, affine *binds)
         for (uint32_t k = 0; list.count > 1 && k < list.count; k++) {
             vertex_copy copy = {known, list.items[k].joint};
             if (local_position(self, list.items[k].bone, vtx, &copy.position))
-                result->out_of_memory |= !ARRAY_PUSH(result->host, &copies, copy);
+                result->failed |= !ARRAY_PUSH(result->host, &copies, copy);
         }
     }
-    result->out_of_memory |= vertices.failed;
-    if (!result->out_of_memory && !bind_pose_fit(result, copies.items, copies.count, vertices.count,
-                                                 binds, self->places.count))
+    result->failed |= vertices.failed;
+    if (!result->failed && !bind_pose_fit(result, copies.items, copies.count, vertices.count, binds,
+                                          self->places.count))
         losses_add(&self->exporter->losses, "a skin has no one bind pose, and is approximated",
                    name_of(self->exporter->scene, &self->shape->node));
     ARRAY_FREE(result->host, &copies);
@@ -183,7 +177,7 @@ static void add_skin(skin_export *self)
     model_skin skin = {self->places.count, model_allocate(result, self->places.count, 4),
                        model_allocate(result, self->places.count, sizeof(affine))};
     self->to_world = model_allocate(result, skin.joint_count, sizeof(affine));
-    if (result->out_of_memory)
+    if (result->failed)
         return;
     affine *binds = skin.inverse_binds, unused;
     for (uint32_t i = 0; i < skin.joint_count; i++) {
@@ -213,9 +207,7 @@ skin_export *export_skin(exporter *owner, uint32_t place, const kerf_shape *shap
                           place,
                           .width = 4,
                           .places = {owner->model->host, 1}};
-    self->joints = memory_zeroed(self->places.host, kerf_pose_count(owner->pose), sizeof(uint32_t));
-    if (!model_adopt(owner->model, self->joints))
-        return NULL;
+    self->joints = owner->joints;
     list_joints(self);
     if (!joints_fit_gltf(self) && !self->places.failed) {
         losses_add(&owner->losses, "a skin whose bones are not all shown is frozen", name);
@@ -225,7 +217,7 @@ skin_export *export_skin(exporter *owner, uint32_t place, const kerf_shape *shap
     }
     if (self->source->parts[KERF_SKIN_MORPH].count > 0)
         losses_add(&owner->losses, "the parts of a skin that morph by angle keep one shape", name);
-    owner->model->out_of_memory |= self->places.failed;
+    owner->model->failed |= self->places.failed;
     add_skin(self);
     welder_free(&self->places);
     return self;
@@ -300,7 +292,7 @@ void export_skinned_triangles(const skin_export *self, const triangle_run *run,
             indices[3 * i + corner] = add_corner(self, run, &self->source->tris.items[triangle],
                                                  &posed, run_corner(run, corner), &rows);
     }
-    result->out_of_memory |= rows.failed;
+    result->failed |= rows.failed;
     const float **values = primitive->vertices.values;
     values[ATTRIBUTE_POSITION] = take_column(result, &rows, 0, 3);
     values[ATTRIBUTE_NORMAL] = take_column(result, &rows, 3, 3);

@@ -111,7 +111,7 @@ static vertex_key key_of(const gathering *self, uint32_t triangle, size_t corner
     return key;
 }
 
-/* Most positions belong to one vertex, which `firsts` finds without hashing. */
+/* Most positions belong to one vertex, which `firsts` finds without hashing. It may be NULL. */
 static void number_vertices(const gathering *self, welder *keys, uint32_t *firsts,
                             uint32_t *indices)
 {
@@ -119,6 +119,10 @@ static void number_vertices(const gathering *self, welder *keys, uint32_t *first
         for (size_t corner = 0; corner < 3; corner++) {
             vertex_key key =
                 key_of(self, run_triangle(self->run, i), run_corner(self->run, corner));
+            if (!firsts) {
+                *indices++ = welder_add(keys, &key);
+                continue;
+            }
             uint32_t *first = &firsts[key.vtx];
             if (*first == 0 || keys->failed)
                 *first = welder_append(keys, &key) + 1;
@@ -174,7 +178,7 @@ static void gather_frames(exporter *self, gathering *state, const welder *keys, 
                           model_primitive *primitive)
 {
     primitive->targets = model_allocate(self->model, frames.count - 1, sizeof *primitive->targets);
-    for (uint32_t i = 0; i < frames.count && !self->model->out_of_memory; i++) {
+    for (uint32_t i = 0; i < frames.count && !self->model->failed; i++) {
         model_vertices *vertices = i ? &primitive->targets[i - 1] : &primitive->vertices;
         set_frame(state, self->scene, frames.items[i]);
         for (model_attribute which = 0; which < ATTRIBUTE_COUNT; which++)
@@ -198,11 +202,13 @@ void export_triangles(exporter *self, const kerf_tri_group *group, const triangl
     state.wanted[ATTRIBUTE_COLOR] = run->look.colored;
 
     welder keys = {self->model->host, sizeof(vertex_key) / 4};
-    uint32_t *firsts = memory_zeroed(keys.host, positions ? positions->count : 0, sizeof *firsts);
+    bool uses_few = !positions || positions->count / 16 > run->count;
+    uint32_t *firsts = uses_few ? NULL : memory_zeroed(keys.host, positions->count, sizeof *firsts);
+    self->model->failed |= !uses_few && !firsts;
     uint32_t *indices = model_allocate(self->model, run->count, 3 * sizeof *indices);
-    if (firsts && indices)
+    if (indices)
         number_vertices(&state, &keys, firsts, indices);
-    self->model->out_of_memory |= !firsts || keys.failed;
+    self->model->failed |= keys.failed;
     memory_free(keys.host, firsts);
     primitive->indices = indices;
     primitive->vertex_count = keys.count;

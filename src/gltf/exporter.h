@@ -1,7 +1,7 @@
 /* Turning a scene into a model: the state and the steps that the export*.c files share.
  *
- * The model's first nodes are the pose's places, in order. A step that runs out of memory sets the
- * model's `out_of_memory` and leaves what it made unfinished. */
+ * The model's first nodes are the pose's places, in order. A step that runs out of memory or
+ * allowance sets the model's `failed` and leaves what it made unfinished. */
 #ifndef KERF_GLTF_EXPORTER_H
 #define KERF_GLTF_EXPORTER_H
 
@@ -24,10 +24,6 @@ typedef struct mesh_key {
     uint32_t place; /* For a skin, which belongs to one node; else MODEL_NONE. */
 } mesh_key;
 
-typedef struct image_key {
-    uint32_t uses_palette, image, palette, palette_block, width, height;
-} image_key;
-
 typedef struct exporter {
     model *model;
     const kerf_scene *scene;
@@ -36,6 +32,8 @@ typedef struct exporter {
     welder materials, meshes, images; /* Of keys, numbered as the model numbers them. */
     ARRAY(origin) origins;            /* One for each node. */
     uint32_t *tops;                   /* The root above each place; MODEL_NONE if in the scene. */
+    uint32_t *roots;                  /* The root above each place, wherever that is. */
+    uint32_t *joints;                 /* For each place, its number in the skin being made. */
     bool needs_common_root;
 } exporter;
 
@@ -73,6 +71,8 @@ skin_export *export_skin(exporter *owner, uint32_t place, const kerf_shape *shap
 void export_skinned_triangles(const skin_export *self, const triangle_run *run,
                               model_primitive *primitive);
 
+/* Numbers and pays for the mesh of an Obj. All are planned before any is made. */
+void plan_mesh_export(exporter *self, uint32_t place);
 void export_mesh(exporter *self, uint32_t place);
 void export_motion(exporter *self);
 /* Packs the residue, and gives everything in the model its origin. */

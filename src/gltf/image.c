@@ -6,7 +6,12 @@
 #include <stb_image.h>
 #include <webp/decode.h>
 
-static kerf_status allocate_pixels(const kerf_host *host, int64_t width, int64_t height,
+typedef struct pixel_supply {
+    const kerf_host *host;
+    allowance *left;
+} pixel_supply;
+
+static kerf_status allocate_pixels(pixel_supply supply, int64_t width, int64_t height,
                                    image *picture, kerf_error *error)
 {
     if (width < 1 || height < 1 || width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE)
@@ -14,7 +19,9 @@ static kerf_status allocate_pixels(const kerf_host *host, int64_t width, int64_t
                     "the image is %" PRId64 " x %" PRId64 "; a side may be from 1 to %d", width,
                     height, IMAGE_MAX_SIDE);
     *picture = (image){(uint32_t)width, (uint32_t)height, NULL};
-    picture->pixels = memory_allocate(host, image_size(picture), 1);
+    if (!allowance_spend(supply.left, image_size(picture), 1))
+        return FAIL_ALLOWANCE(error, "the pixels of all images");
+    picture->pixels = memory_allocate(supply.host, image_size(picture), 1);
     return picture->pixels ? KERF_OK : FAIL_NO_MEMORY(error);
 }
 
@@ -25,24 +32,24 @@ static kerf_status png_status(int code, kerf_error *error)
     return code ? FAIL(error, KERF_ERROR_BAD_INPUT, "PNG: %s", spng_strerror(code)) : KERF_OK;
 }
 
-static kerf_status decode_png(const kerf_host *host, spng_ctx *png, byte_span file, image *picture,
+static kerf_status decode_png(pixel_supply supply, spng_ctx *png, byte_span file, image *picture,
                               kerf_error *error)
 {
     struct spng_ihdr header;
     TRY(png_status(png ? spng_set_png_buffer(png, file.data, file.size) : SPNG_EMEM, error));
     TRY(png_status(spng_get_ihdr(png, &header), error));
-    TRY(allocate_pixels(host, header.width, header.height, picture, error));
+    TRY(allocate_pixels(supply, header.width, header.height, picture, error));
     return png_status(spng_decode_image(png, picture->pixels, image_size(picture), SPNG_FMT_RGBA8,
                                         SPNG_DECODE_TRNS),
                       error);
 }
 
-static kerf_status decode_webp(const kerf_host *host, byte_span file, image *picture,
+static kerf_status decode_webp(pixel_supply supply, byte_span file, image *picture,
                                kerf_error *error)
 {
     int width, height;
     if (WebPGetInfo(file.data, file.size, &width, &height)) {
-        TRY(allocate_pixels(host, width, height, picture, error));
+        TRY(allocate_pixels(supply, width, height, picture, error));
         if (WebPDecodeRGBAInto(file.data, file.size, picture->pixels, image_size(picture),
                                width * 4))
             return KERF_OK;
@@ -50,14 +57,14 @@ static kerf_status decode_webp(const kerf_host *host, byte_span file, image *pic
     return FAIL(error, KERF_ERROR_BAD_INPUT, "the WebP image is damaged");
 }
 
-static kerf_status decode_other(const kerf_host *host, byte_span file, image *picture,
+static kerf_status decode_other(pixel_supply supply, byte_span file, image *picture,
                                 kerf_error *error)
 {
     int width, height, channels, size = (int)MIN(file.size, INT_MAX);
     if (size == 0 || !stbi_info_from_memory(file.data, size, &width, &height, &channels))
         return FAIL(error, KERF_ERROR_BAD_INPUT, "not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD");
     /* A BMP that starts at the top gives a negative height. */
-    TRY(allocate_pixels(host, width, height < 0 ? -(int64_t)height : height, picture, error));
+    TRY(allocate_pixels(supply, width, height < 0 ? -(int64_t)height : height, picture, error));
     uint8_t *pixels = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
     bool whole = pixels && width == (int)picture->width && height == (int)picture->height;
     if (whole)
@@ -66,18 +73,20 @@ static kerf_status decode_other(const kerf_host *host, byte_span file, image *pi
     return whole ? KERF_OK : FAIL(error, KERF_ERROR_BAD_INPUT, "the image is damaged");
 }
 
-kerf_status image_decode(const kerf_host *host, byte_span file, image *picture, kerf_error *error)
+kerf_status image_decode(const kerf_host *host, byte_span file, allowance *left, image *picture,
+                         kerf_error *error)
 {
+    pixel_supply supply = {host, left};
     kerf_status status;
     *picture = (image){0};
     if (span_starts_with(file, "\x89PNG", 4)) {
         spng_ctx *png = spng_ctx_new(0);
-        status = decode_png(host, png, file, picture, error);
+        status = decode_png(supply, png, file, picture, error);
         spng_ctx_free(png);
     } else if (span_starts_with(file, "RIFF", 4)) {
-        status = decode_webp(host, file, picture, error);
+        status = decode_webp(supply, file, picture, error);
     } else {
-        status = decode_other(host, file, picture, error);
+        status = decode_other(supply, file, picture, error);
     }
     if (status != KERF_OK) {
         memory_free(host, picture->pixels);

@@ -3,6 +3,7 @@
 #define KERF_GLTF_IMAGE_H
 
 #include "base/buffer.h"
+#include "scene/allowance.h"
 
 enum { IMAGE_MAX_SIDE = 16384 };
 
@@ -16,8 +17,10 @@ static inline size_t image_size(const image *picture)
     return (size_t)picture->width * picture->height * 4;
 }
 
-/* Reads PNG, JPEG, WebP, TGA, BMP, GIF or PSD. The pixels come from the host's allocator. */
-kerf_status image_decode(const kerf_host *host, byte_span file, image *picture, kerf_error *error);
+/* Reads PNG, JPEG, WebP, TGA, BMP, GIF or PSD. The pixels come from the host's allocator, and are
+ * paid for from `left`. */
+kerf_status image_decode(const kerf_host *host, byte_span file, allowance *left, image *picture,
+                         kerf_error *error);
 
 /* Appends a PNG, with a palette if 256 colours suffice. */
 kerf_status image_put_png(buffer *out, const image *picture, kerf_error *error);

@@ -1,24 +1,70 @@
 #include "gltf/model.h"
 
-#include <stdio.h>
+model model_open(const kerf_host *host, uint64_t input_size)
+{
+    return (model){.host = host, .work = {input_size}, .pixels = {input_size}, .inputs = {host, 2}};
+}
+
+void model_note_input(model *self, byte_span file)
+{
+    /* Known by its size and its start, since one file can be named in many ways. */
+    uint64_t mark = hash_bytes(file.size, file.data, MIN(file.size, 4096));
+    uint32_t known = self->inputs.count;
+    if (welder_add(&self->inputs, &mark) == known)
+        self->pixels.input_size = self->work.input_size += file.size;
+    self->failed |= self->inputs.failed;
+    model_spend(self, file.size, 1);
+}
+
+bool model_spend(model *self, uint64_t count, uint64_t size)
+{
+    if (!self->failed && !allowance_spend(&self->work, count, size))
+        self->failed = self->is_past_limit = true;
+    return !self->failed;
+}
+
+kerf_status model_status(const model *self, kerf_error *error)
+{
+    if (self->is_past_limit)
+        return FAIL_ALLOWANCE(error, "spelling out the instances, skins, morphs and keys");
+    return self->failed ? FAIL_NO_MEMORY(error) : KERF_OK;
+}
 
 void *model_adopt(model *self, void *block)
 {
     if (block && ARRAY_PUSH(self->host, &self->blocks, block))
         return block;
     memory_free(self->host, block);
-    self->out_of_memory = true;
+    self->failed = true;
     return NULL;
 }
 
 void *model_allocate(model *self, size_t count, size_t item_size)
 {
+    if (!model_spend(self, count, item_size))
+        return NULL;
     return model_adopt(self, memory_zeroed(self->host, count, item_size));
 }
 
 const char *model_text(model *self, const char *text)
 {
-    return text ? model_adopt(self, memory_copy(self->host, text, strlen(text) + 1)) : NULL;
+    char *copy = text && !self->failed ? model_allocate(self, strlen(text) + 1, 1) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+kerf_status model_add_image(model *self, const char *name, byte_span file, uint32_t *index,
+                            kerf_error *error)
+{
+    model_image decoded = {name};
+    *index = MODEL_NONE;
+    if (!model_spend(self, file.size, 1))
+        return model_status(self, error);
+    kerf_status status = image_decode(self->host, file, &self->pixels, &decoded.picture, error);
+    self->failed |= status == KERF_ERROR_NO_MEMORY;
+    TRY(status);
+    if (model_adopt(self, decoded.picture.pixels))
+        *index = MODEL_ADD(self, images, decoded);
+    return model_status(self, error);
 }
 
 const char *model_file_stem(model *self, const char *path)
@@ -28,16 +74,9 @@ const char *model_file_stem(model *self, const char *path)
             path = at + 1;
     const char *dot = strrchr(path, '.');
     size_t length = dot && dot > path ? (size_t)(dot - path) : strlen(path);
+    length = MIN(length, MAX_NAME_LENGTH);
     char *stem = model_allocate(self, length + 1, 1);
-    if (stem)
-        snprintf(stem, length + 1, "%s", path);
-    return stem;
-}
-
-const char *model_path_name(model_path path)
-{
-    static const char *const names[PATH_COUNT] = {"translation", "rotation", "scale", "weights"};
-    return names[path];
+    return stem ? memcpy(stem, path, length) : NULL;
 }
 
 void model_free(model *self)
@@ -54,6 +93,7 @@ void model_free(model *self)
     ARRAY_FREE(self->host, &self->nodes);
     ARRAY_FREE(self->host, &self->tracks);
     ARRAY_FREE(self->host, &self->clips);
+    welder_free(&self->inputs);
 }
 
 model_node model_blank_node(void)
@@ -71,9 +111,19 @@ model_material model_blank_material(void)
     return (model_material){.color = {1, 1, 1, 1}, .image = MODEL_NONE};
 }
 
-box3 model_mesh_bounds(const model_mesh *mesh)
+uint64_t model_mesh_triangles(const model_mesh *mesh)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        total += mesh->primitives[i].triangle_count;
+    return total;
+}
+
+box3 model_mesh_bounds(model *self, const model_mesh *mesh)
 {
     box3 box = box3_empty();
+    if (!model_spend(self, model_mesh_triangles(mesh), 16))
+        return box;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const model_primitive *primitive = &mesh->primitives[i];
         const float *positions = primitive->vertices.values[ATTRIBUTE_POSITION];
@@ -111,60 +161,6 @@ uint32_t *model_order_nodes(model *self, size_t *count)
         for (uint32_t child = first_child[order[done]]; child != MODEL_NONE; child = sibling[child])
             order[(*count)++] = child;
     return order;
-}
-
-node_tracks *model_blank_tracks(model *self)
-{
-    node_tracks *tracks = model_allocate(self, self->nodes.count, sizeof *tracks);
-    return tracks ? memset(tracks, 0xFF, self->nodes.count * sizeof *tracks) : NULL;
-}
-
-void model_play_clip(const model *self, const model_clip *clip, node_tracks *tracks)
-{
-    for (size_t i = clip->first_track; i < clip->first_track + clip->track_count; i++)
-        tracks[self->tracks.items[i].node].by_path[self->tracks.items[i].path] = (uint32_t)i;
-}
-
-/* The last key that is not after `seconds`, or else the first. */
-static uint32_t find_key(const model_track *track, double seconds)
-{
-    uint32_t low = 0, high = track->key_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(track->times[middle] <= seconds ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static quaternion load_rotation(const float *values)
-{
-    return quaternion_normalize((quaternion){values[0], values[1], values[2], values[3]});
-}
-
-void model_track_sample(const model_track *track, double seconds, double *values)
-{
-    size_t width = track->width, stride = track->curve == CURVE_CUBIC ? 3 * width : width;
-    uint32_t key = find_key(track, seconds);
-    const float *from = track->values + key * stride + (track->curve == CURVE_CUBIC ? width : 0);
-    if (key + 1 == track->key_count || seconds <= track->times[key] || track->curve == CURVE_STEP) {
-        for (size_t i = 0; i < width; i++)
-            values[i] = from[i];
-        return;
-    }
-    const float *to = from + stride;
-    double span = (double)track->times[key + 1] - track->times[key];
-    double u = (seconds - track->times[key]) / span, v = 1 - u;
-    if (track->curve == CURVE_CUBIC) {
-        for (size_t i = 0; i < width; i++)
-            values[i] = v * v * ((1 + 2 * u) * from[i] + span * u * from[width + i]) +
-                        u * u * ((1 + 2 * v) * to[i] - span * v * from[2 * width + i]);
-    } else if (track->path == PATH_ROTATION) {
-        quaternion turn = quaternion_slerp(load_rotation(from), load_rotation(to), u);
-        memcpy(values, (double[]){turn.x, turn.y, turn.z, turn.w}, 4 * sizeof *values);
-    } else {
-        for (size_t i = 0; i < width; i++)
-            values[i] = v * from[i] + u * to[i];
-    }
 }
 
 float color_to_linear(float display)

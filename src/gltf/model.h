@@ -8,6 +8,7 @@
 #include "geom/bounds.h"
 #include "geom/matrix.h"
 #include "gltf/image.h"
+#include "gltf/welder.h"
 
 #define MODEL_NONE UINT32_MAX
 
@@ -117,7 +118,6 @@ typedef struct model_clip {
     size_t first_track, track_count;
 } model_clip;
 
-/* Start one as (model){.host = host}. */
 typedef struct model {
     const kerf_host *host;
     const char *name;
@@ -132,8 +132,20 @@ typedef struct model {
     ARRAY(model_track) tracks;
     ARRAY(model_clip) clips;
     ARRAY(void *) blocks;
-    bool out_of_memory; /* Set by whichever of the functions below fails. */
+    allowance work, pixels; /* Images have their own, so that they cannot starve the meshes. */
+    welder inputs;          /* The other files that have been read. */
+    bool failed;            /* Set by whichever of the functions below fails. */
+    bool is_past_limit;     /* It failed for the allowance, not for memory. */
 } model;
+
+/* `input_size` is that of the file or the scene that it is made from. */
+model model_open(const kerf_host *host, uint64_t input_size);
+/* Pays for reading another file, which counts as input unless it was read before. */
+void model_note_input(model *self, byte_span file);
+/* Pays for work that the model's own allocations do not show. False once anything has failed. */
+bool model_spend(model *self, uint64_t count, uint64_t size);
+/* KERF_OK until it has failed. */
+kerf_status model_status(const model *self, kerf_error *error);
 
 /* Zeroed memory, and copies of text, that last as long as the model. NULL text stays NULL. */
 void *model_allocate(model *self, size_t count, size_t item_size);
@@ -146,15 +158,20 @@ void model_free(model *self);
 
 /* Appends to one of the model's arrays, and gives the index or MODEL_NONE. */
 #define MODEL_ADD(self, array, ...)                                                                \
-    (ARRAY_PUSH((self)->host, &(self)->array, __VA_ARGS__)                                         \
-         ? (uint32_t)((self)->array.count - 1)                                                     \
-         : ((self)->out_of_memory = true, MODEL_NONE))
+    (ARRAY_PUSH((self)->host, &(self)->array, __VA_ARGS__) ? (uint32_t)((self)->array.count - 1)   \
+                                                           : ((self)->failed = true, MODEL_NONE))
+
+/* Decodes an image file into the model. Only want of memory makes the model fail. */
+kerf_status model_add_image(model *self, const char *name, byte_span file, uint32_t *index,
+                            kerf_error *error);
 
 model_node model_blank_node(void);
 model_material model_blank_material(void);
 
-/* Of the vertices that its triangles use, before any morph or skin. */
-box3 model_mesh_bounds(const model_mesh *mesh);
+uint64_t model_mesh_triangles(const model_mesh *mesh);
+/* Of the vertices that its triangles use, before any morph or skin. Empty if the model has failed.
+ */
+box3 model_mesh_bounds(model *self, const model_mesh *mesh);
 
 /* The nodes with each parent before its children, where a level of detail counts as a child of the
  * node that lists it. Gives fewer than all of them if some lie on a cycle. */

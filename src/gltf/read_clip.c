@@ -35,6 +35,7 @@ static void read_keys(reader *self, const cJSON *sampler, model_track *track)
     else if ((uint64_t)values.count * values.width != times.count * per_key)
         reader_fail(self, "the 'output' of a sampler does not match its %u times of %s",
                     times.count, model_path_name(track->path));
+    model_spend(self->model, values.count, 4 * values.width);
     track->key_count = times.count;
     track->times = times.values;
     track->values = values.values;
@@ -56,7 +57,7 @@ void read_clips(reader *self)
             if (sampler >= samplers.count) {
                 reader_fail(self, "channel %u links none of its %u samplers", k, samplers.count);
             } else if (read_target(self, member_of(channels.items[k], "target"), &track)) {
-                read_keys(self, samplers.items[sampler], &track);
+                read_keys(self, reader_search(self, samplers.items[sampler]), &track);
                 (void)MODEL_ADD(self->model, tracks, track);
             } else {
                 losses_add(self->losses, "animation of things other than nodes is dropped",

@@ -4,9 +4,6 @@
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
-/* Sparse and shared data may grow to this many times the bytes that the file supplies. */
-enum { MAX_GROWTH = 64 };
-
 kerf_status read_uri(reader *self, const char *uri, buffer *scratch, byte_span *bytes,
                      kerf_error *error)
 {
@@ -23,7 +20,9 @@ kerf_status read_uri(reader *self, const char *uri, buffer *scratch, byte_span *
     const char *path = (const char *)scratch->data;
     if (!self->options->read_file)
         return FAIL(error, KERF_ERROR_IO, "'%s' is another file, and none may be read", path);
-    return self->options->read_file(self->options->user, path, &bytes->data, &bytes->size, error);
+    TRY(self->options->read_file(self->options->user, path, &bytes->data, &bytes->size, error));
+    model_note_input(self->model, *bytes);
+    return model_status(self->model, error);
 }
 
 static byte_span read_outer_buffer(reader *self, const char *uri, uint32_t length)
@@ -36,7 +35,7 @@ static byte_span read_outer_buffer(reader *self, const char *uri, uint32_t lengt
         bytes.size = MIN(bytes.size, length);
         bytes.data = model_adopt(self->model, memory_copy(scratch.host, bytes.data, bytes.size));
     } else if (status == KERF_ERROR_NO_MEMORY) {
-        self->model->out_of_memory = true;
+        self->model->failed = true;
     } else {
         reader_fail(self, "%s", cause.message);
     }
@@ -58,7 +57,6 @@ static byte_span read_buffer(reader *self, uint32_t index)
         reader_fail(self, "'byteLength' is %u, but there are only %zu bytes", length, bytes.size);
     if (!reader_ok(self))
         return (byte_span){0};
-    self->allowance += (uint64_t)length * MAX_GROWTH;
     return self->buffers[index] = (byte_span){bytes.data, length};
 }
 
@@ -206,6 +204,9 @@ static accessor decode(reader *self, const cJSON *json, bool as_integers)
     layout.width = read_width(self, json);
     layout.component = read_component(self, json, as_integers);
     elements dense = member_of(json, "bufferView") ? locate(self, json, layout) : layout;
+    /* Zeros take no room, but their like in some other accessor must. */
+    if (!dense.data && layout.count > 65536 + self->model->work.input_size)
+        reader_fail(self, "it claims far more data than the file holds");
     void *values = reader_allocate(self, layout.count, 4 * layout.width);
     if (!values)
         return (accessor){0};

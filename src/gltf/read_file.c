@@ -129,6 +129,7 @@ static kerf_status read_root(reader *self, const cJSON *root)
     self->integers = reader_allocate(self, self->lists[LIST_ACCESSORS].count, sizeof(accessor));
     self->images = reader_allocate(self, self->lists[LIST_IMAGES].count, sizeof(uint32_t));
     self->mappings = reader_allocate(self, self->lists[LIST_MATERIALS].count, sizeof(uv_mapping));
+    self->joints_used = reader_allocate(self, self->lists[LIST_MESHES].count, sizeof(uint32_t));
     uint32_t chosen = read_link(self, root, "scene", LIST_SCENES);
     if (!reader_ok(self))
         return self->status;
@@ -148,15 +149,14 @@ static kerf_status read_root(reader *self, const cJSON *root)
     return self->status;
 }
 
-kerf_status gltf_read_model(byte_span file, const kerf_gltf_read_options *options, model *result,
-                            losses *lost, bool *unsupported, kerf_error *error)
+static kerf_status read_model(byte_span file, const kerf_gltf_read_options *options, model *result,
+                              losses *lost, bool *unsupported, kerf_error *error)
 {
     reader self = {.model = result,
                    .options = options,
                    .losses = lost,
                    .error = error,
-                   .place_list = LIST_COUNT,
-                   .allowance = (256u << 20) + 16 * (uint64_t)file.size};
+                   .place_list = LIST_COUNT};
     byte_span json = file;
     *unsupported = false;
     if (!gltf_recognize(file))
@@ -170,4 +170,30 @@ kerf_status gltf_read_model(byte_span file, const kerf_gltf_read_options *option
         status = read_root(&self, root);
     cJSON_Delete(root);
     return status;
+}
+
+kerf_status gltf_read_scene(const kerf_host *host, byte_span file,
+                            const kerf_gltf_read_options *options, kerf_scene **scene,
+                            bool *unsupported, kerf_error *error)
+{
+    model source = model_open(host, file.size);
+    losses lost = {0};
+    *scene = NULL;
+    kerf_status status = read_model(file, options, &source, &lost, unsupported, error);
+    if (status == KERF_OK)
+        status = build_scene(&source, options->clip, &lost, scene, error);
+    model_free(&source);
+    return status;
+}
+
+kerf_status kerf_gltf_read(const kerf_host *host, const void *data, size_t size,
+                           const kerf_gltf_read_options *options, kerf_scene **scene,
+                           kerf_error *error)
+{
+    kerf_host own_host = host_resolve(host);
+    kerf_gltf_read_options own;
+    *scene = NULL;
+    TRY(sized_struct_read(&own, sizeof own, options, error));
+    bool unsupported;
+    return gltf_read_scene(&own_host, (byte_span){data, size}, &own, scene, &unsupported, error);
 }

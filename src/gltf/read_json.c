@@ -13,6 +13,12 @@ const char *list_name(list_kind list)
     return names[list];
 }
 
+static void name_place(const reader *self)
+{
+    if (self->place_list != LIST_COUNT)
+        error_prefix(self->error, "%s[%u]", list_name(self->place_list), self->place_index);
+}
+
 void reader_fail(reader *self, const char *format, ...)
 {
     if (!reader_ok(self))
@@ -23,24 +29,22 @@ void reader_fail(reader *self, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
     self->status = FAIL(self->error, KERF_ERROR_BAD_INPUT, "%s", cause);
-    if (self->place_list != LIST_COUNT)
-        error_prefix(self->error, "%s[%u]", list_name(self->place_list), self->place_index);
+    name_place(self);
 }
 
 bool reader_ok(reader *self)
 {
-    if (self->status == KERF_OK && self->model->out_of_memory)
-        self->status = FAIL_NO_MEMORY(self->error);
+    if (self->status == KERF_OK && self->model->failed) {
+        self->status = model_status(self->model, self->error);
+        name_place(self);
+    }
     return self->status == KERF_OK;
 }
 
 void *reader_allocate(reader *self, uint64_t count, size_t item_size)
 {
-    if (count > self->allowance / item_size)
-        reader_fail(self, "it claims far more data than the file holds");
     if (!reader_ok(self))
         return NULL;
-    self->allowance -= count * item_size;
     void *block = model_allocate(self->model, (size_t)count, item_size);
     return reader_ok(self) ? block : NULL;
 }
@@ -49,7 +53,13 @@ const cJSON *reader_enter(reader *self, list_kind list, uint32_t index)
 {
     self->place_list = list;
     self->place_index = index;
-    return self->lists[list].items[index];
+    return reader_search(self, self->lists[list].items[index]);
+}
+
+const cJSON *reader_search(reader *self, const cJSON *object)
+{
+    model_spend(self->model, (uint64_t)cJSON_GetArraySize(object), 64);
+    return object;
 }
 
 const cJSON *member_of(const cJSON *object, const char *key)
@@ -154,6 +164,8 @@ uint32_t read_required_link(reader *self, const cJSON *object, const char *key, 
 const char *read_name(reader *self, const cJSON *object)
 {
     const char *name = member_text(object, "name");
+    if (name && name_is_too_long(name))
+        reader_fail(self, "'name' has more than %d characters", MAX_NAME_LENGTH);
     return name && *name ? model_text(self->model, name) : NULL;
 }
 

@@ -17,26 +17,23 @@ static uint32_t load_image(reader *self, uint32_t index)
     const cJSON *json = reader_enter(self, LIST_IMAGES, index);
     const char *uri = member_text(json, "uri");
     buffer scratch = {.host = self->model->host};
-    model_image loaded = {.name = name_image(self, json, uri)};
+    const char *name = name_image(self, json, uri);
     byte_span bytes = {0};
     kerf_error cause;
     kerf_status status = KERF_OK;
-    uint32_t stride;
+    uint32_t stride, added = MODEL_NONE;
     if (uri)
         status = read_uri(self, uri, &scratch, &bytes, &cause);
     else
         bytes = read_view(self, read_required_link(self, json, "bufferView", LIST_VIEWS), &stride);
     if (status == KERF_OK)
-        status = image_decode(scratch.host, bytes, &loaded.picture, &cause);
+        status = model_add_image(self->model, name, bytes, &added, &cause);
     buffer_free(&scratch);
-    if (status == KERF_ERROR_NO_MEMORY)
-        self->model->out_of_memory = true;
+    self->model->failed |= status == KERF_ERROR_NO_MEMORY;
     if (status != KERF_OK && reader_ok(self))
         host_report(scratch.host, KERF_WARNING, "the texture images[%u] is left out: %s", index,
                     cause.message);
-    if (status != KERF_OK || !model_adopt(self->model, loaded.picture.pixels))
-        return MODEL_NONE;
-    return MODEL_ADD(self->model, images, loaded);
+    return added;
 }
 
 static model_wrap read_wrap(reader *self, const cJSON *sampler, const char *key)
@@ -61,7 +58,8 @@ static void read_texture(reader *self, uint32_t index, model_material *material)
 {
     const cJSON *texture = reader_enter(self, LIST_TEXTURES, index);
     uint32_t sampler_index = read_link(self, texture, "sampler", LIST_SAMPLERS);
-    const cJSON *webp = extension_of(texture, "EXT_texture_webp");
+    const cJSON *extensions = reader_search(self, member_of(texture, "extensions"));
+    const cJSON *webp = reader_search(self, member_of(extensions, "EXT_texture_webp"));
     uint32_t source = read_link(self, webp ? webp : texture, "source", LIST_IMAGES);
     if (sampler_index != MODEL_NONE) {
         const cJSON *sampler = reader_enter(self, LIST_SAMPLERS, sampler_index);

@@ -5,16 +5,34 @@
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN, MAX_INFLUENCE_SETS = 8 };
 
+/* Which elements of its accessors a primitive takes. */
+typedef struct vertex_choice {
+    uint32_t total, count;
+    const uint32_t *picked; /* NULL for all. */
+} vertex_choice;
+
+static accessor pick(reader *self, accessor data, const vertex_choice *choice)
+{
+    size_t size = 4 * (size_t)data.width;
+    uint8_t *values = reader_allocate(self, choice->count, size);
+    for (size_t i = 0; values && i < choice->count; i++)
+        memcpy(values + i * size, (const uint8_t *)data.values + choice->picked[i] * size, size);
+    return (accessor){values, choice->count, data.width};
+}
+
 /* One element for each vertex, or nothing if the attribute is absent. */
 static accessor read_attribute(reader *self, const cJSON *attributes, const char *key,
-                               uint32_t vertex_count, uint32_t least_width, uint32_t most_width)
+                               const vertex_choice *choice, uint32_t least_width,
+                               uint32_t most_width)
 {
     uint32_t index = read_link(self, attributes, key, LIST_ACCESSORS);
     accessor data = key[0] == 'J' ? read_integers(self, index) : read_floats(self, index);
-    if (data.values && data.count != vertex_count)
-        reader_fail(self, "%s has %u elements for %u vertices", key, data.count, vertex_count);
+    if (data.values && data.count != choice->total)
+        reader_fail(self, "%s has %u elements for %u vertices", key, data.count, choice->total);
     if (data.values && (data.width < least_width || data.width > most_width))
         reader_fail(self, "%s has %u numbers for each vertex, not %u", key, data.width, most_width);
+    if (data.values && choice->picked)
+        data = pick(self, data, choice);
     return reader_ok(self) ? data : (accessor){0};
 }
 
@@ -45,37 +63,37 @@ static const float *map_uvs(reader *self, accessor uvs, const uv_mapping *mappin
     return to;
 }
 
-static model_vertices read_vertices(reader *self, const cJSON *attributes,
-                                    const model_primitive *primitive, bool is_target)
+static model_vertices read_vertices(reader *self, const cJSON *attributes, uint32_t material,
+                                    const vertex_choice *choice, bool is_target)
 {
     uv_mapping mapping = {0};
-    if (primitive->material != MODEL_NONE)
-        mapping = self->mappings[primitive->material];
+    if (material != MODEL_NONE)
+        mapping = self->mappings[material];
     char uv_key[32];
     snprintf(uv_key, sizeof uv_key, "TEXCOORD_%u", mapping.set);
-    uint32_t count = primitive->vertex_count;
     model_vertices vertices;
     vertices.values[ATTRIBUTE_POSITION] =
-        read_attribute(self, attributes, "POSITION", count, 3, 3).values;
+        read_attribute(self, attributes, "POSITION", choice, 3, 3).values;
     vertices.values[ATTRIBUTE_NORMAL] =
-        read_attribute(self, attributes, "NORMAL", count, 3, 3).values;
+        read_attribute(self, attributes, "NORMAL", choice, 3, 3).values;
     vertices.values[ATTRIBUTE_UV] =
-        map_uvs(self, read_attribute(self, attributes, uv_key, count, 2, 2), &mapping, is_target);
+        map_uvs(self, read_attribute(self, attributes, uv_key, choice, 2, 2), &mapping, is_target);
     vertices.values[ATTRIBUTE_COLOR] = add_alpha(
-        self, read_attribute(self, attributes, "COLOR_0", count, 3, 4), is_target ? 0.0f : 1.0f);
+        self, read_attribute(self, attributes, "COLOR_0", choice, 3, 4), is_target ? 0.0f : 1.0f);
     return vertices;
 }
 
-static void read_influences(reader *self, const cJSON *attributes, model_primitive *primitive)
+static void read_influences(reader *self, const cJSON *attributes, const vertex_choice *choice,
+                            model_primitive *primitive)
 {
     accessor joints[MAX_INFLUENCE_SETS], weights[MAX_INFLUENCE_SETS];
     uint32_t sets = 0;
     for (; sets < MAX_INFLUENCE_SETS; sets++) {
         char key[32];
         snprintf(key, sizeof key, "JOINTS_%u", sets);
-        joints[sets] = read_attribute(self, attributes, key, primitive->vertex_count, 4, 4);
+        joints[sets] = read_attribute(self, attributes, key, choice, 4, 4);
         snprintf(key, sizeof key, "WEIGHTS_%u", sets);
-        weights[sets] = read_attribute(self, attributes, key, primitive->vertex_count, 4, 4);
+        weights[sets] = read_attribute(self, attributes, key, choice, 4, 4);
         if (!joints[sets].values || !weights[sets].values)
             break;
     }
@@ -128,6 +146,34 @@ static void read_triangles(reader *self, const cJSON *json, uint32_t mode,
     }
 }
 
+/* Primitives can share one long run of vertices. Each that uses few of them gets its own, one for
+ * each corner, so that no later step walks the whole run for each. */
+static vertex_choice choose_vertices(reader *self, model_primitive *primitive)
+{
+    vertex_choice choice = {primitive->vertex_count, primitive->vertex_count};
+    if (3 * (uint64_t)primitive->triangle_count >= choice.total)
+        return choice;
+    choice.count = primitive->vertex_count = 3 * primitive->triangle_count;
+    choice.picked = primitive->indices;
+    uint32_t *indices = reader_allocate(self, choice.count, sizeof *indices);
+    for (uint32_t i = 0; indices && i < choice.count; i++)
+        indices[i] = i;
+    primitive->indices = indices;
+    return choice;
+}
+
+static uint32_t count_joints_used(const model_mesh *mesh)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const model_primitive *primitive = &mesh->primitives[i];
+        for (size_t k = 0; k < (size_t)primitive->vertex_count * primitive->influence_count; k++)
+            if (primitive->weights[k] > 0 && primitive->joints[k] >= count)
+                count = MIN(primitive->joints[k], UINT32_MAX - 1) + 1;
+    }
+    return count;
+}
+
 static void read_primitive(reader *self, const cJSON *json, model_mesh *mesh)
 {
     const cJSON *attributes = member_of(json, "attributes");
@@ -142,13 +188,15 @@ static void read_primitive(reader *self, const cJSON *json, model_mesh *mesh)
     model_primitive primitive = {.material = read_link(self, json, "material", LIST_MATERIALS)};
     primitive.vertex_count =
         read_floats(self, read_link(self, attributes, "POSITION", LIST_ACCESSORS)).count;
-    primitive.vertices = read_vertices(self, attributes, &primitive, false);
-    read_influences(self, attributes, &primitive);
     read_triangles(self, json, mode, &primitive, mesh->name);
+    vertex_choice choice = choose_vertices(self, &primitive);
+    primitive.vertices = read_vertices(self, attributes, primitive.material, &choice, false);
+    read_influences(self, attributes, &choice, &primitive);
     json_list targets = read_list(self, json, "targets");
     primitive.targets = reader_allocate(self, mesh->target_count, sizeof *primitive.targets);
     for (uint32_t i = 0; primitive.targets && i < targets.count; i++)
-        primitive.targets[i] = read_vertices(self, targets.items[i], &primitive, true);
+        primitive.targets[i] =
+            read_vertices(self, targets.items[i], primitive.material, &choice, true);
     if (reader_ok(self) && primitive.triangle_count > 0)
         mesh->primitives[mesh->primitive_count++] = primitive;
 }
@@ -166,6 +214,7 @@ void read_meshes(reader *self)
         }
         for (uint32_t k = 0; k < primitives.count && reader_ok(self); k++)
             read_primitive(self, primitives.items[k], &mesh);
+        self->joints_used[i] = count_joints_used(&mesh);
         (void)MODEL_ADD(self->model, meshes, mesh);
     }
 }

@@ -96,7 +96,7 @@ static const float *read_weights(reader *self, const cJSON *json, uint32_t mesh)
 /* Blender writes a custom property as text, a number or a truth value. */
 static const char *read_coll(reader *self, const cJSON *json)
 {
-    const cJSON *value = member_of(member_of(json, "extras"), "coll");
+    const cJSON *value = member_of(reader_search(self, member_of(json, "extras")), "coll");
     if (cJSON_IsString(value))
         return model_text(self->model, value->valuestring);
     if (cJSON_IsBool(value) || cJSON_IsNumber(value))
@@ -124,18 +124,10 @@ static void read_lods(reader *self, const cJSON *json, model_node *node)
 
 static void check_joints(reader *self, const model_node *node)
 {
-    const model_mesh *mesh = &self->model->meshes.items[node->mesh];
     uint32_t joint_count = self->model->skins.items[node->skin].joint_count;
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const model_primitive *primitive = &mesh->primitives[i];
-        for (size_t k = 0; k < (size_t)primitive->vertex_count * primitive->influence_count; k++) {
-            if (primitive->weights[k] > 0 && primitive->joints[k] >= joint_count) {
-                reader_fail(self, "its mesh uses joint %u, but its skin has only %u",
-                            primitive->joints[k], joint_count);
-                return;
-            }
-        }
-    }
+    if (self->joints_used[node->mesh] > joint_count)
+        reader_fail(self, "its mesh uses joint %u, but its skin has only %u",
+                    self->joints_used[node->mesh] - 1, joint_count);
 }
 
 static model_node read_node(reader *self, const cJSON *json)
@@ -151,8 +143,9 @@ static model_node read_node(reader *self, const cJSON *json)
     read_lods(self, json, &node);
     if (node.mesh == MODEL_NONE)
         return node;
+    const cJSON *mesh = reader_search(self, self->lists[LIST_MESHES].items[node.mesh]);
     if (!node.coll)
-        node.coll = read_coll(self, self->lists[LIST_MESHES].items[node.mesh]);
+        node.coll = read_coll(self, mesh);
     node.weights = read_weights(self, json, node.mesh);
     node.skin = read_link(self, json, "skin", LIST_SKINS);
     if (node.skin != MODEL_NONE)

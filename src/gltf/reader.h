@@ -58,19 +58,18 @@ typedef struct reader {
     accessor *floats, *integers; /* Each accessor is decoded once. */
     uint32_t *images;            /* For each of the file's: 0 until read, then the model's + 2. */
     uv_mapping *mappings;
-    uint64_t allowance; /* The bytes that may yet be made from the file. */
+    uint32_t *joints_used; /* For each mesh, how many joints its skin must have. */
 } reader;
-
-kerf_status gltf_read_model(byte_span file, const kerf_gltf_read_options *options, model *result,
-                            losses *lost, bool *unsupported, kerf_error *error);
 
 void reader_fail(reader *self, const char *format, ...) PRINTF_LIKE(2);
 /* False, after noting it, once anything has failed. */
 bool reader_ok(reader *self);
-/* Zeroed memory that the model owns, charged to the allowance. NULL after a failure. */
+/* Zeroed memory that the model owns. NULL after a failure. */
 void *reader_allocate(reader *self, uint64_t count, size_t item_size);
 /* An item of a list, which from now on is the place of errors. */
 const cJSON *reader_enter(reader *self, list_kind list, uint32_t index);
+/* Pays for searching an object that many others may link. Gives it back. */
+const cJSON *reader_search(reader *self, const cJSON *object);
 const char *list_name(list_kind list);
 
 /* Members of an object, which may be NULL. A member that is absent or null gives the fallback. */

@@ -106,8 +106,7 @@ kerf_status residue_pack(model *owner, const kerf_scene *scene, const bool *empt
         empty_geometry(&view, scene, emptied);
         blank_images(&view, scene, blanked);
     }
-    if (owner->out_of_memory)
-        return FAIL_NO_MEMORY(error);
+    TRY(model_status(owner, error));
     kerf_bytes file;
     TRY(kerf_niff_write(owner->host, &view.store.scene, &file, error));
     uLongf size = compressBound((uLong)file.size);
@@ -120,7 +119,8 @@ kerf_status residue_pack(model *owner, const kerf_scene *scene, const bool *empt
         owner->residue = (byte_span){packed, HEADER_SIZE + (size_t)size};
     }
     kerf_bytes_free(owner->host, &file);
-    return done ? KERF_OK : FAIL_NO_MEMORY(error);
+    owner->failed |= !done;
+    return model_status(owner, error);
 }
 
 kerf_status residue_unpack(const kerf_host *host, byte_span residue, kerf_scene **scene,

@@ -2,8 +2,9 @@
 
 #include "base/host.h"
 
-/* The search is quadratic at worst, so a run of more samples than this is cut. */
-enum { LONGEST_RUN = 4096 };
+/* The search is quadratic at worst, as for a flicker. So a run of more samples than the first is
+ * cut, and once each sample has been looked at so many times, runs are halved as well. */
+enum { LONGEST_RUN = 4096, PATIENCE = 32 };
 
 double samples_tolerance(const samples *motion)
 {
@@ -83,14 +84,17 @@ static size_t worst_between(const samples *motion, size_t from, size_t to)
 void samples_thin(const samples *motion, bool *keep)
 {
     keep[0] = keep[motion->count - 1] = true;
-    for (size_t from = 0; from + 1 < motion->count;) {
+    for (size_t from = 0, effort = 0; from + 1 < motion->count;) {
         size_t to = from + 1;
         while (!keep[to] && to - from < LONGEST_RUN)
             to++;
         keep[to] = true;
         size_t worst = worst_between(motion, from, to);
         keep[worst] = true;
+        effort += to - from;
         if (worst == from)
             from = to;
+        else if (effort > LONGEST_RUN + PATIENCE * motion->count)
+            keep[(from + to) / 2] = true;
     }
 }

@@ -139,8 +139,9 @@ kerf_status gltf_write_model(model *source, bool as_text, kerf_bytes *file, kerf
     put_buffer(&self, &json, as_text);
     buffer_text(&json, "}\n");
 
-    if (status == KERF_OK && (source->out_of_memory || json.failed))
-        status = FAIL_NO_MEMORY(error);
+    source->failed |= json.failed;
+    if (status == KERF_OK)
+        status = model_status(source, error);
     if (status == KERF_OK)
         status = as_text ? buffer_finish(&json, file, error) : frame(&self, &json, file, error);
     buffer_free(&json);

@@ -87,7 +87,7 @@ uint32_t add_view(writer *self, piece data, data_use use)
 {
     uint64_t size = (uint64_t)data.count * data.to_size;
     if (!ARRAY_PUSH(self->model->host, &self->pieces, data))
-        self->model->out_of_memory = true;
+        self->model->failed = true;
     buffer *out = item_open(&self->views, NULL);
     buffer_printf(out, "\"buffer\":0,\"byteOffset\":%" PRIu64 ",\"byteLength\":%" PRIu64,
                   self->binary_size, size);

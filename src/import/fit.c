@@ -5,8 +5,6 @@
 #include "gltf/losses.h"
 #include "gltf/sweep.h"
 
-enum { MAX_CHILDREN = 32 };
-
 /* Accents are dropped, and other letters become their numbers, so that names stay distinct. */
 static void put_ascii(buffer *out, uint32_t code)
 {
@@ -26,6 +24,7 @@ static bool fit_name(kerf_scene *scene, kerf_name *name, losses *lost)
     buffer text = {.host = scene_host(scene)};
     for (const char *at = name->text; *at;)
         put_ascii(&text, text_next_code_point(&at));
+    text.size = MIN(text.size, MAX_NAME_LENGTH);
     buffer_u8(&text, 0);
     bool done = !text.failed;
     if (done && strcmp(name->text, (const char *)text.data) != 0) {
@@ -82,6 +81,8 @@ kerf_status kerf_scene_fit(kerf_scene *scene, const kerf_fit_options *options, k
     TRY(sized_struct_read(&own, sizeof own, options, error));
     if (own.colors != 0 && own.colors != 16 && own.colors != 256)
         return FAIL(error, KERF_ERROR_ARGUMENT, "a palette has 16 or 256 colours");
+    if (own.shrink_textures || own.colors)
+        TRY(afford_textures(scene, error));
     sweep unlinked;
     kerf_status status = sweep_open(&unlinked, scene, error);
     if (status == KERF_OK && ((own.obey_rules && !obey_rules(scene)) || !fit_textures(scene, &own)))

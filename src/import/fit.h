@@ -10,6 +10,9 @@
 void warn_of_positions(const kerf_scene *scene);
 void warn_of_textures(const kerf_scene *scene);
 
+/* Fails if giving each Tex an image of its own would pass the allowance. */
+kerf_status afford_textures(const kerf_scene *scene, kerf_error *error);
+
 /* False for want of memory. The images that it replaces are left unlinked. */
 bool fit_textures(kerf_scene *scene, const kerf_fit_options *options);
 

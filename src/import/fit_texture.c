@@ -3,6 +3,7 @@
 #include "import/fit.h"
 
 #include <inttypes.h>
+#include <kerf/pose.h>
 #include <math.h>
 
 enum { TEXTURE_MEMORY = 4096, MAX_WARNINGS = 5 };
@@ -147,6 +148,18 @@ static bool fit_texture(kerf_scene *scene, kerf_tex *tex, const kerf_fit_options
     bool done = store(scene, tex, &target, colors);
     memory_free(scene_host(scene), source.pixels);
     return done;
+}
+
+kerf_status afford_textures(const kerf_scene *scene, kerf_error *error)
+{
+    allowance left = allowance_of_scene(scene);
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_TEX); i++) {
+        const kerf_tex *tex = kerf_scene_get(scene, KERF_KIND_TEX, i);
+        if (kerf_tex_decode(scene, tex, kerf_tex_at(tex, 0).picture, NULL) &&
+            !allowance_spend(&left, tex->width, 4ull * tex->height))
+            return FAIL_ALLOWANCE(error, "an image for each Tex");
+    }
+    return KERF_OK;
 }
 
 bool fit_textures(kerf_scene *scene, const kerf_fit_options *options)

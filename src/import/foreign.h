@@ -1,6 +1,6 @@
 /* Other formats, through Assimp: the state and the steps that the foreign*.c files share.
  *
- * A step that runs out of memory sets the model's `out_of_memory`. */
+ * A step that runs out of memory sets the model's `failed`. */
 #ifndef KERF_IMPORT_FOREIGN_H
 #define KERF_IMPORT_FOREIGN_H
 

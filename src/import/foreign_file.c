@@ -10,9 +10,9 @@
 
 typedef struct file_system {
     const folder *beside;
+    model *result;
     byte_span main_bytes;
     char main_name[300];
-    bool out_of_memory;
     kerf_error refusal; /* Of the first other file that could not be read. */
 } file_system;
 
@@ -69,19 +69,20 @@ static struct aiFile *open_by_name(struct aiFileIO *io, const char *name, const 
     if (strcmp(name + (strncmp(name, "./", 2) == 0 ? 2 : 0), files->main_name) != 0) {
         kerf_error cause;
         if (folder_read(files->beside, name, &file.input, &cause) != KERF_OK) {
-            files->out_of_memory |= cause.status == KERF_ERROR_NO_MEMORY;
+            files->result->failed |= cause.status == KERF_ERROR_NO_MEMORY;
             if (files->refusal.status == KERF_OK)
                 files->refusal = cause;
             return NULL;
         }
         file.bytes = file.input.bytes;
+        model_note_input(files->result, file.bytes);
         if (text_ends_with_caseless(name, ".mtl"))
             file.bytes = text_as_utf8(file.bytes, &file.text);
-        files->out_of_memory |= file.text.failed;
+        files->result->failed |= file.text.failed;
     }
     open_file *kept = memory_copy(files->beside->host, &file, sizeof file);
     if (!kept) {
-        files->out_of_memory = true;
+        files->result->failed = true;
         input_file_close(&file.input);
         buffer_free(&file.text);
     }
@@ -113,7 +114,7 @@ static kerf_status fail_as_assimp(const file_system *files, const char *extensio
 kerf_status foreign_read(byte_span file, const char *path, const char *extension,
                          const folder *beside, model *result, losses *lost, kerf_error *error)
 {
-    file_system files = {beside, file};
+    file_system files = {beside, result, file};
     /* Some readers look for files named like the scene's. */
     const char *stem = model_file_stem(result, path ? path : "scene");
     snprintf(files.main_name, sizeof files.main_name, "%.255s.%.30s", stem ? stem : "", extension);
@@ -125,11 +126,10 @@ kerf_status foreign_read(byte_span file, const char *path, const char *extension
                        &io);
     foreign self = {result, lost, beside, scene, strncmp(extension, "gl", 2) == 0};
     bool has_tree = scene && scene->mRootNode;
-    if (has_tree && !files.out_of_memory)
+    if (has_tree && !result->failed)
         foreign_convert(&self);
-    kerf_status status = files.out_of_memory || result->out_of_memory ? FAIL_NO_MEMORY(error)
-                         : has_tree                                   ? KERF_OK
-                                    : fail_as_assimp(&files, extension, error);
+    kerf_status status = result->failed || has_tree ? model_status(result, error)
+                                                    : fail_as_assimp(&files, extension, error);
     if (status == KERF_OK && files.refusal.status != KERF_OK)
         host_report(result->host, KERF_WARNING, "%s", files.refusal.message);
     aiReleaseImport(scene);

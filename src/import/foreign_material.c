@@ -26,27 +26,31 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
     return NULL;
 }
 
-static kerf_status decode_embedded(const kerf_host *host, const struct aiTexture *texture,
-                                   image *picture, kerf_error *error)
+static kerf_status add_embedded(model *owner, const char *name, const struct aiTexture *texture,
+                                uint32_t *index, kerf_error *error)
 {
     if (texture->mHeight == 0) /* Then it holds a file, of mWidth bytes. */
-        return image_decode(host, (byte_span){(const uint8_t *)texture->pcData, texture->mWidth},
-                            picture, error);
-    *picture = (image){texture->mWidth, texture->mHeight};
-    picture->pixels = memory_allocate(host, image_size(picture), 1);
-    for (size_t i = 0; picture->pixels && i < image_size(picture) / 4; i++) {
+        return model_add_image(owner, name,
+                               (byte_span){(const uint8_t *)texture->pcData, texture->mWidth},
+                               index, error);
+    image picture = {texture->mWidth, texture->mHeight};
+    picture.pixels = model_allocate(owner, image_size(&picture), 1);
+    for (size_t i = 0; picture.pixels && i < image_size(&picture) / 4; i++) {
         struct aiTexel texel = texture->pcData[i];
-        memcpy(picture->pixels + 4 * i, (uint8_t[]){texel.r, texel.g, texel.b, texel.a}, 4);
+        memcpy(picture.pixels + 4 * i, (uint8_t[]){texel.r, texel.g, texel.b, texel.a}, 4);
     }
-    return picture->pixels ? KERF_OK : FAIL_NO_MEMORY(error);
+    if (picture.pixels)
+        *index = MODEL_ADD(owner, images, (model_image){name, picture});
+    return model_status(owner, error);
 }
 
-static kerf_status decode_file(const foreign *self, const char *path, image *picture,
-                               kerf_error *error)
+static kerf_status add_file(const foreign *self, const char *name, const char *path,
+                            uint32_t *index, kerf_error *error)
 {
     input_file file;
     TRY(folder_read(self->folder, path, &file, error));
-    kerf_status status = image_decode(self->model->host, file.bytes, picture, error);
+    model_note_input(self->model, file.bytes);
+    kerf_status status = model_add_image(self->model, name, file.bytes, index, error);
     if (status != KERF_OK)
         error_prefix(error, "%s", path);
     input_file_close(&file);
@@ -56,18 +60,15 @@ static kerf_status decode_file(const foreign *self, const char *path, image *pic
 static uint32_t load_image(foreign *self, const char *path)
 {
     const struct aiTexture *embedded = find_embedded(self->scene, path);
-    model_image loaded = {path[0] == '*' ? NULL : model_file_stem(self->model, path)};
+    const char *name = path[0] == '*' ? NULL : model_file_stem(self->model, path);
+    uint32_t index = MODEL_NONE;
     kerf_error cause;
-    kerf_status status = embedded
-                             ? decode_embedded(self->model->host, embedded, &loaded.picture, &cause)
-                             : decode_file(self, path, &loaded.picture, &cause);
-    if (status == KERF_ERROR_NO_MEMORY)
-        self->model->out_of_memory = true;
-    else if (status != KERF_OK)
+    kerf_status status = embedded ? add_embedded(self->model, name, embedded, &index, &cause)
+                                  : add_file(self, name, path, &index, &cause);
+    self->model->failed |= status == KERF_ERROR_NO_MEMORY;
+    if (status != KERF_OK && !self->model->failed)
         host_report(self->model->host, KERF_WARNING, "a texture is left out: %s", cause.message);
-    if (status != KERF_OK || !model_adopt(self->model, loaded.picture.pixels))
-        return MODEL_NONE;
-    return MODEL_ADD(self->model, images, loaded);
+    return index;
 }
 
 static uint32_t find_image(foreign *self, image_list *known, const char *path)
@@ -146,7 +147,7 @@ void foreign_materials(foreign *self)
 {
     image_list known = {
         model_allocate(self->model, self->scene->mNumMaterials, sizeof(known_image))};
-    for (unsigned i = 0; i < self->scene->mNumMaterials && known.items; i++) {
+    for (unsigned i = 0; i < self->scene->mNumMaterials && !self->model->failed; i++) {
         const struct aiMaterial *source = self->scene->mMaterials[i];
         model_material material = model_blank_material();
         struct aiString name = {0};

@@ -130,7 +130,7 @@ static void make_mesh(foreign *self, const struct aiNode *source, model_node *no
     mesh.primitives = model_allocate(self->model, source->mNumMeshes, sizeof *mesh.primitives);
     model_skin skin = {0, model_allocate(self->model, bone_count, sizeof(uint32_t)),
                        model_allocate(self->model, bone_count, sizeof(affine))};
-    for (unsigned i = 0; i < source->mNumMeshes && !self->model->out_of_memory; i++) {
+    for (unsigned i = 0; i < source->mNumMeshes && !self->model->failed; i++) {
         const struct aiMesh *part = meshes[source->mMeshes[i]];
         model_primitive primitive = {.vertex_count = part->mNumVertices,
                                      .material = part->mMaterialIndex,

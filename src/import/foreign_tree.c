@@ -69,23 +69,23 @@ static void convert_tree(foreign *self)
 {
     model *result = self->model;
     ARRAY(const struct aiNode *) sources = {0};
-    result->out_of_memory |= !ARRAY_PUSH(result->host, &sources, self->scene->mRootNode);
+    result->failed |= !ARRAY_PUSH(result->host, &sources, self->scene->mRootNode);
     add_node(self, self->scene->mRootNode, MODEL_NONE);
-    for (uint32_t i = 0; i < sources.count && !result->out_of_memory; i++) {
+    for (uint32_t i = 0; i < sources.count && !result->failed; i++) {
         for (unsigned k = 0; k < sources.items[i]->mNumChildren; k++) {
             const struct aiNode *child = sources.items[i]->mChildren[k];
-            result->out_of_memory |= !ARRAY_PUSH(result->host, &sources, child);
+            result->failed |= !ARRAY_PUSH(result->host, &sources, child);
             add_node(self, child, i);
         }
     }
     self->names = model_allocate(result, sources.count, sizeof *self->names);
     self->users = model_allocate(result, self->scene->mNumMeshes, sizeof *self->users);
-    if (!result->out_of_memory) {
+    if (!result->failed) {
         for (uint32_t i = 0; i < sources.count; i++)
             self->names[self->name_count++] = (named_node){sources.items[i]->mName.data, i};
         qsort(self->names, self->name_count, sizeof *self->names, compare_names);
     }
-    for (size_t i = 0; i < sources.count && !result->out_of_memory; i++)
+    for (size_t i = 0; i < sources.count && !result->failed; i++)
         foreign_mesh(self, sources.items[i], &result->nodes.items[i]);
     ARRAY_FREE(result->host, &sources);
 }
@@ -161,7 +161,7 @@ static bool add_track(foreign *self, model_track track, track_keys *keys)
     track.times = keys->times = model_allocate(self->model, track.key_count, sizeof(float));
     track.values = keys->values =
         model_allocate(self->model, track.key_count, track.width * sizeof(float));
-    return !self->model->out_of_memory && MODEL_ADD(self->model, tracks, track) != MODEL_NONE;
+    return !self->model->failed && MODEL_ADD(self->model, tracks, track) != MODEL_NONE;
 }
 
 static void set_time(track_keys *keys, size_t i, double ticks)
@@ -244,6 +244,6 @@ void foreign_convert(foreign *self)
         convert_camera(self, scene->mCameras[i]);
     for (unsigned i = 0; i < scene->mNumLights; i++)
         convert_light(self, scene->mLights[i]);
-    for (unsigned i = 0; i < scene->mNumAnimations && !self->model->out_of_memory; i++)
+    for (unsigned i = 0; i < scene->mNumAnimations && !self->model->failed; i++)
         convert_clip(self, scene->mAnimations[i]);
 }

@@ -1,7 +1,5 @@
-/* Telling formats apart: inputs by their content, outputs by their extension. */
-#include "base/text.h"
+/* Telling formats apart by their content. */
 #include "import/foreign.h"
-#include "import/obj.h"
 #include "import/plain_text.h"
 
 #include <assimp/cimport.h>
@@ -79,7 +77,7 @@ static kerf_status import_foreign(byte_span file, const char *extension, const f
     /* Assimp would wait for the rest of the header for ever. */
     if (strcmp(extension, "ply") == 0 && !holds_text(file, "end_header", file.size))
         return FAIL(error, KERF_ERROR_BAD_INPUT, "the PLY file is cut off within its header");
-    model source = {.host = beside->host};
+    model source = model_open(beside->host, file.size);
     losses lost = {0};
     buffer scratch = {.host = source.host};
     if (strcmp(extension, "dae") == 0)
@@ -138,36 +136,5 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
         status = import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,
                                 error);
     buffer_free(&scratch);
-    return status;
-}
-
-kerf_scene_format kerf_scene_format_of(const char *path)
-{
-    return text_ends_with_caseless(path, ".niff") || text_ends_with_caseless(path, ".nif")
-               ? KERF_SCENE_NIFF
-           : text_ends_with_caseless(path, ".glb")  ? KERF_SCENE_GLB
-           : text_ends_with_caseless(path, ".gltf") ? KERF_SCENE_GLTF
-           : text_ends_with_caseless(path, ".obj")  ? KERF_SCENE_OBJ
-                                                    : KERF_SCENE_UNKNOWN;
-}
-
-kerf_status kerf_scene_export(const kerf_host *host, const kerf_scene *scene, const char *path,
-                              const kerf_export_options *options, kerf_error *error)
-{
-    kerf_host own_host = host_resolve(host);
-    kerf_export_options own;
-    TRY(sized_struct_read(&own, sizeof own, options, error));
-    kerf_scene_format format = kerf_scene_format_of(path);
-    if (format == KERF_SCENE_UNKNOWN)
-        return FAIL(error, KERF_ERROR_ARGUMENT,
-                    "the output's name must end in .niff, .glb, .gltf or .obj");
-    if (format == KERF_SCENE_OBJ)
-        return obj_save(&own_host, scene, path, error);
-    kerf_bytes file;
-    kerf_gltf_write_options writing = {sizeof writing, format == KERF_SCENE_GLTF, own.extras};
-    TRY(format == KERF_SCENE_NIFF ? kerf_niff_write(&own_host, scene, &file, error)
-                                  : kerf_gltf_write(&own_host, scene, &writing, &file, error));
-    kerf_status status = file_save(&own_host, path, file.data, file.size, error);
-    kerf_bytes_free(&own_host, &file);
     return status;
 }

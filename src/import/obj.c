@@ -5,6 +5,7 @@
 #include "geom/decimal.h"
 #include "gltf/counterpart.h"
 #include "gltf/welder.h"
+#include "import/fit.h"
 #include "import/folder.h"
 
 #include <stdio.h>
@@ -211,11 +212,35 @@ static void choose_base(obj_writer *self, const char *path)
             *at = '_';
 }
 
+static const kerf_shape *shown_shape(const kerf_scene *scene, const kerf_pose *pose, uint32_t index)
+{
+    const kerf_place *place = kerf_pose_place(pose, index);
+    const kerf_scene_node *node = place->branch.node;
+    return place->shown && node->kind == KERF_KIND_OBJ ? shape_of_obj(scene, (const kerf_obj *)node)
+                                                       : NULL;
+}
+
+static kerf_status afford_copies(const kerf_scene *scene, const kerf_pose *pose, kerf_error *error)
+{
+    allowance left = allowance_of_scene(scene);
+    for (uint32_t i = 0; i < kerf_pose_count(pose); i++) {
+        const kerf_shape *shape = shown_shape(scene, pose, i);
+        if (shape && !allowance_spend(&left, 1, shape_cost(scene, shape)))
+            return FAIL_ALLOWANCE(error, "OBJ has no instances, and a copy for each Obj");
+    }
+    return afford_textures(scene, error);
+}
+
 kerf_status obj_save(const kerf_host *host, const kerf_scene *scene, const char *path,
                      kerf_error *error)
 {
     kerf_pose *pose;
     TRY(kerf_pose_create(scene, &pose, error));
+    kerf_status status = afford_copies(scene, pose, error);
+    if (status != KERF_OK) {
+        kerf_pose_free(pose);
+        return status;
+    }
     obj_writer self = {host,
                        scene,
                        pose,
@@ -229,14 +254,11 @@ kerf_status obj_save(const kerf_host *host, const kerf_scene *scene, const char 
     buffer_printf(&self.text, "# kerf %s\nmtllib %s.mtl\n", kerf_version(),
                   path_last_part(self.base));
     for (uint32_t i = 0; i < kerf_pose_count(pose); i++) {
-        const kerf_place *place = kerf_pose_place(pose, i);
-        const kerf_scene_node *node = place->branch.node;
-        const kerf_shape *shape =
-            node->kind == KERF_KIND_OBJ ? shape_of_obj(scene, (const kerf_obj *)node) : NULL;
-        if (place->shown && shape)
+        const kerf_shape *shape = shown_shape(scene, pose, i);
+        if (shape)
             put_object(&self, i, shape);
     }
-    kerf_status status = save_files(&self, path, error);
+    status = save_files(&self, path, error);
     if (status == KERF_OK)
         host_report(host, KERF_NOTICE,
                     "OBJ keeps only the triangles and materials shown at time 0: any hierarchy, "

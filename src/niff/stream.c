@@ -165,6 +165,8 @@ void transfer_rest(stream *s, kerf_bytes *bytes, const char *field)
         return;
     if (s->out)
         memcpy(s->out + start, bytes->data, size);
+    if (s->sought && s->sought == bytes->data)
+        s->found_at = start;
     uint8_t *copy = s->reading ? checked(s, scene_reserve(s->scene, size + 1, 1)) : NULL;
     if (copy) {
         *bytes = (kerf_bytes){memcpy(copy, s->in.data + start, size), size};

@@ -17,6 +17,13 @@ kerf_status fault_set(scene_fault *fault, const kerf_scene_node *node, const cha
     return KERF_ERROR_BAD_INPUT;
 }
 
+kerf_status fault_describe(const scene_fault *fault, kerf_error *error)
+{
+    const char *kind = kerf_kind_name(fault->node->kind);
+    return FAIL(error, KERF_ERROR_BAD_INPUT, "%s list, %s %u, field %s: %s", kind, kind,
+                fault->node->index, fault->field, fault->cause);
+}
+
 typedef struct link_check {
     const kerf_scene *scene;
     const kerf_scene_node *node;
@@ -102,6 +109,14 @@ static kerf_status check_coll(const kerf_coll *coll, scene_fault *fault)
     return KERF_OK;
 }
 
+static kerf_status check_name(const kerf_name *name, scene_fault *fault)
+{
+    if (name_is_too_long(name->text))
+        return fault_set(fault, &name->node, "characters", name->text,
+                         "a name may have at most %d characters", MAX_NAME_LENGTH);
+    return KERF_OK;
+}
+
 static kerf_status check_content(const kerf_scene *scene, const void *node, scene_fault *fault)
 {
     switch (((const kerf_scene_node *)node)->kind) {
@@ -111,6 +126,7 @@ static kerf_status check_content(const kerf_scene *scene, const void *node, scen
     case KERF_KIND_TEX: return check_tex_layout(node, fault);
     case KERF_KIND_CI_IMG: return check_ci_img(node, fault);
     case KERF_KIND_COLL: return check_coll(node, fault);
+    case KERF_KIND_NAME: return check_name(node, fault);
     default: return KERF_OK;
     }
 }
@@ -159,18 +175,38 @@ kerf_status scene_check(const kerf_scene *scene, scene_fault *fault)
     return tree_check_cycles(scene, fault);
 }
 
+enum { MAX_WARNINGS = 20 };
+
+typedef struct broken_rules {
+    const kerf_host *warned; /* NULL if the first is an error instead. */
+    kerf_error *error;
+    size_t count;
+} broken_rules;
+
+static void note_broken_rule(void *user, const scene_fault *fault)
+{
+    broken_rules *rules = user;
+    if (++rules->count == 1 && !rules->warned)
+        fault_describe(fault, rules->error);
+    if (rules->count <= MAX_WARNINGS && rules->warned) {
+        kerf_error warning;
+        fault_describe(fault, &warning);
+        host_report(rules->warned, KERF_WARNING, "%s", warning.message);
+    }
+}
+
 kerf_status kerf_scene_validate(const kerf_scene *scene, kerf_validation level, kerf_error *error)
 {
     scene_fault fault;
     kerf_status status = scene_check(scene, &fault);
-    if (status == KERF_ERROR_NO_MEMORY)
-        return FAIL_NO_MEMORY(error);
-    if (status != KERF_OK) {
-        const char *kind = kerf_kind_name(fault.node->kind);
-        return FAIL(error, status, "%s list, %s %u, field %s: %s", kind, kind, fault.node->index,
-                    fault.field, fault.cause);
-    }
+    if (status != KERF_OK)
+        return status == KERF_ERROR_NO_MEMORY ? FAIL_NO_MEMORY(error)
+                                              : fault_describe(&fault, error);
     if (level == KERF_VALIDATE_LINKS)
         return KERF_OK;
-    return check_rules(scene, level == KERF_VALIDATE_STRICT, error);
+    broken_rules rules = {level == KERF_VALIDATE_STRICT ? NULL : scene_host(scene), error};
+    TRY(check_rules(scene, note_broken_rule, &rules, error));
+    if (rules.warned && rules.count > MAX_WARNINGS)
+        host_report(rules.warned, KERF_WARNING, "and %zu more", rules.count - MAX_WARNINGS);
+    return rules.count > 0 && !rules.warned ? KERF_ERROR_BAD_INPUT : KERF_OK;
 }

@@ -16,6 +16,9 @@ typedef struct scene_fault {
 kerf_status fault_set(scene_fault *fault, const kerf_scene_node *node, const char *field,
                       const void *address, const char *format, ...) PRINTF_LIKE(5);
 
+/* Its place and its cause. Gives KERF_ERROR_BAD_INPUT. */
+kerf_status fault_describe(const scene_fault *fault, kerf_error *error);
+
 /* KERF_ERROR_BAD_INPUT, with `fault` filled in, or KERF_ERROR_NO_MEMORY. */
 kerf_status scene_check(const kerf_scene *scene, scene_fault *fault);
 
@@ -25,7 +28,9 @@ kerf_status check_tri_group(const kerf_scene *scene, const kerf_tri_group *group
 kerf_status check_skin(const kerf_scene *scene, const kerf_skin *skin, scene_fault *fault);
 kerf_status check_parts(const kerf_scene *scene, scene_fault *fault);
 
-/* Warns of each broken rule of the format, or if `strict`, fails at the first. */
-kerf_status check_rules(const kerf_scene *scene, bool strict, kerf_error *error);
+/* Visits each rule of the format that a scene with sound links breaks. Fails only for memory. */
+kerf_status check_rules(const kerf_scene *scene,
+                        void (*visit)(void *user, const scene_fault *fault), void *user,
+                        kerf_error *error);
 
 #endif

@@ -150,6 +150,10 @@ static kerf_status check_skin_part(const kerf_skin *skin, const kerf_skin_part *
         return fault_set(fault, &skin->node, "parts", part, "a Cluster has rigid parts alone");
     if (type == KERF_SKIN_RIGID && part->bones.count != 1)
         return fault_set(fault, &skin->node, "bones", part, "a rigid part needs exactly one");
+    if (type == KERF_SKIN_WEIGHTED && part->bones.count > MAX_PART_BONES)
+        return fault_set(
+            fault, &skin->node, "weight_group", &part->bones.items[MAX_PART_BONES].weights,
+            "a weighted part has %u bones, of at most %d", part->bones.count, MAX_PART_BONES);
     if (part->external_count > part->bones.count)
         return fault_set(fault, &skin->node, "external_num", part, "exceeds the number of bones");
     return KERF_OK;
@@ -185,6 +189,20 @@ static kerf_status check_part(const kerf_part *part, uint32_t tri_count, scene_f
     return KERF_OK;
 }
 
+static kerf_status check_overlap(const kerf_scene *scene, const kerf_shape *shape,
+                                 scene_fault *fault)
+{
+    uint64_t listed = 0, tri_count = kerf_shape_tri_count(scene, shape);
+    for (uint32_t i = 0; i < shape->parts.count; i++) {
+        const kerf_part *part = kerf_scene_get(scene, KERF_KIND_PART, shape->parts.items[i]);
+        listed += part ? part->tris.count : 0;
+        if (listed > MAX_PART_OVERLAP * tri_count)
+            return fault_set(fault, &shape->node, "part_link", &shape->parts.items[i],
+                             "its Parts list more than %d times its triangles", MAX_PART_OVERLAP);
+    }
+    return KERF_OK;
+}
+
 /* Each Part is read once, against the smallest of the Shapes that share it. */
 kerf_status check_parts(const kerf_scene *scene, scene_fault *fault)
 {
@@ -206,5 +224,7 @@ kerf_status check_parts(const kerf_scene *scene, scene_fault *fault)
     for (uint32_t i = 0; status == KERF_OK && i < count; i++)
         status = check_part(kerf_scene_get(scene, KERF_KIND_PART, i), tri_counts[i], fault);
     memory_free(scene_host(scene), tri_counts);
+    for (uint32_t s = 0; status == KERF_OK && s < kerf_scene_count(scene, KERF_KIND_SHAPE); s++)
+        status = check_overlap(scene, kerf_scene_get(scene, KERF_KIND_SHAPE, s), fault);
     return status;
 }

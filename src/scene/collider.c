@@ -1,14 +1,30 @@
 #include "scene/collider.h"
 
+#include "scene/allowance.h"
 #include "scene/pose.h"
+
+static const kerf_coll *coll_at(const kerf_pose *pose, uint32_t place)
+{
+    const kerf_scene_node *node = pose->states[place].place.branch.node;
+    return node->kind == KERF_KIND_OBJ
+               ? kerf_scene_get(pose->scene, KERF_KIND_COLL, ((const kerf_obj *)node)->coll)
+               : NULL;
+}
+
+static kerf_status afford_bodies(const kerf_pose *pose, kerf_error *error)
+{
+    enum { BODY_COST = 1024 };
+    allowance left = allowance_of_scene(pose->scene);
+    for (uint32_t i = 0; i < pose->count; i++)
+        if (coll_at(pose, i) && !allowance_spend(&left, coll_at(pose, i)->volumes.count, BODY_COST))
+            return FAIL_ALLOWANCE(error, "placing the Colls of every Obj");
+    return KERF_OK;
+}
 
 static bool add_bodies(kerf_collider *collider, uint32_t place)
 {
     const kerf_scene_node *node = collider->pose->states[place].place.branch.node;
-    const kerf_coll *coll =
-        node->kind == KERF_KIND_OBJ
-            ? kerf_scene_get(collider->pose->scene, KERF_KIND_COLL, ((const kerf_obj *)node)->coll)
-            : NULL;
+    const kerf_coll *coll = coll_at(collider->pose, place);
     for (uint32_t i = 0; coll && i < coll->volumes.count; i++)
         if (volume_has_shape(&coll->volumes.items[i]) &&
             !ARRAY_PUSH(collider->host, &collider->bodies,
@@ -72,6 +88,33 @@ static void give_up_ground(kerf_collider *collider)
 }
 
 /* Objs that only move a Shape share one index of it, and queries go into its space. */
+static bool can_share_index(const kerf_scene *scene, const kerf_shape *shape, const affine *world,
+                            affine *inverse)
+{
+    return !shape_deforms(scene, shape) && affine_invert(world, inverse);
+}
+
+static kerf_status afford_indexes(kerf_collider *collider, kerf_error *error)
+{
+    const kerf_scene *scene = collider->pose->scene;
+    allowance left = allowance_of_scene(scene);
+    for (uint32_t i = 0; i < collider->shape_count; i++)
+        collider->shape_indexes[i].is_paid_for = false;
+    for (size_t i = 0; i < collider->bodies.count; i++) {
+        const body *b = &collider->bodies.items[i];
+        const place_state *state = &collider->pose->states[b->place];
+        const kerf_shape *shape = kerf_scene_get(scene, KERF_KIND_SHAPE, b->volume->shape);
+        if (b->volume->type != KERF_COLL_TERRAIN || !shape || !state->place.shown)
+            continue;
+        bool *is_paid_for = &collider->shape_indexes[shape->node.index].is_paid_for;
+        if (!(*is_paid_for && can_share_index(scene, shape, &state->world, &(affine){0})) &&
+            !allowance_spend(&left, 1, shape_cost(scene, shape)))
+            return FAIL_ALLOWANCE(error, "indexing the terrain of every Obj");
+        *is_paid_for = true;
+    }
+    return KERF_OK;
+}
+
 static bool place_terrain(kerf_collider *collider, body *b, const affine *world)
 {
     const kerf_pose *pose = collider->pose;
@@ -81,7 +124,7 @@ static bool place_terrain(kerf_collider *collider, body *b, const affine *world)
     shape_index *used = &collider->shape_indexes[shape->node.index];
     uint32_t place = KERF_NO_LINK;
     b->world = *world;
-    if (shape_deforms(pose->scene, shape) || !affine_invert(world, &b->inverse)) {
+    if (!can_share_index(pose->scene, shape, world, &b->inverse)) {
         used = &b->own;
         place = b->place;
         b->world = b->inverse = AFFINE_IDENTITY;
@@ -137,7 +180,8 @@ kerf_status kerf_collider_update(kerf_collider *collider, kerf_error *error)
     for (size_t i = 0; i < collider->ground.bodies.count; i++)
         if (!unmoved_terrain(collider->pose, &bodies[collider->ground.bodies.items[i]]))
             give_up_ground(collider);
-    bool ok = true;
+    kerf_status status = afford_indexes(collider, error);
+    bool ok = status == KERF_OK;
     for (uint32_t i = 0; ok && i < count; i++)
         ok = is_ground(collider, &bodies[i]) || place_body(collider, &bodies[i]);
     if (ok && bvh_build(collider->host, box_of_body, collider, count, &collider->tree) &&
@@ -145,14 +189,15 @@ kerf_status kerf_collider_update(kerf_collider *collider, kerf_error *error)
         return KERF_OK;
     free_trees(collider);
     give_up_ground(collider);
-    return FAIL_NO_MEMORY(error);
+    return status == KERF_OK ? FAIL_NO_MEMORY(error) : status;
 }
 
 kerf_status kerf_collider_create(const kerf_pose *pose, kerf_collider **collider, kerf_error *error)
 {
     const kerf_host *host = scene_host(pose->scene);
-    kerf_collider *made = memory_zeroed(host, 1, sizeof *made);
     *collider = NULL;
+    TRY(afford_bodies(pose, error));
+    kerf_collider *made = memory_zeroed(host, 1, sizeof *made);
     if (!made)
         return FAIL_NO_MEMORY(error);
     made->pose = pose;

@@ -10,6 +10,7 @@
 typedef struct shape_index {
     tri_index index;
     tri_range range;
+    bool is_paid_for;
 } shape_index;
 
 /* One volume of one Obj. */

@@ -5,33 +5,24 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_CHILDREN = 32, MAX_LIGHTS = 8, MAX_LAMPS = 7, MAX_TEXS = 2, MAX_WARNINGS = 20 };
+enum { MAX_LIGHTS = 8, MAX_TEXS = 2 };
 
 typedef struct rule_check {
     const kerf_scene *scene;
-    bool strict;
-    kerf_error *error;
-    size_t broken;
+    void (*visit)(void *user, const scene_fault *fault);
+    void *user;
 } rule_check;
 
 PRINTF_LIKE(4)
 static void broken(rule_check *c, const kerf_scene_node *node, const char *field,
                    const char *format, ...)
 {
-    if (c->broken++ >= (c->strict ? 1 : MAX_WARNINGS))
-        return;
-    char cause[200], message[400];
+    scene_fault fault = {node, field};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    vsnprintf(fault.cause, sizeof fault.cause, format, arguments);
     va_end(arguments);
-    const char *kind = kerf_kind_name(node->kind);
-    snprintf(message, sizeof message, "%s list, %s %u, field %s: %s", kind, kind, node->index,
-             field, cause);
-    if (c->strict)
-        error_set(c->error, KERF_ERROR_BAD_INPUT, "%s", message);
-    else
-        host_report(scene_host(c->scene), KERF_WARNING, "%s", message);
+    c->visit(c->user, &fault);
 }
 
 static void check_mat(rule_check *c, const kerf_mat *mat)
@@ -72,12 +63,14 @@ static void check_name(rule_check *c, const kerf_name *name)
         }
 }
 
-kerf_status check_rules(const kerf_scene *scene, bool strict, kerf_error *error)
+kerf_status check_rules(const kerf_scene *scene,
+                        void (*visit)(void *user, const scene_fault *fault), void *user,
+                        kerf_error *error)
 {
     uint8_t *parent_counts = tree_count_parents(scene);
     if (!parent_counts)
         return FAIL_NO_MEMORY(error);
-    rule_check c = {scene, strict, error, 0};
+    rule_check c = {scene, visit, user};
     if (scene->lights.count > MAX_LIGHTS)
         broken(&c, &scene->node, "light_link_num", "links %u Lights, of at most %d",
                scene->lights.count, MAX_LIGHTS);
@@ -94,7 +87,5 @@ kerf_status check_rules(const kerf_scene *scene, bool strict, kerf_error *error)
     for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_NAME); i++)
         check_name(&c, kerf_scene_get(scene, KERF_KIND_NAME, i));
     memory_free(scene_host(scene), parent_counts);
-    if (!strict && c.broken > MAX_WARNINGS)
-        host_report(scene_host(scene), KERF_WARNING, "and %zu more", c.broken - MAX_WARNINGS);
-    return strict && c.broken ? KERF_ERROR_BAD_INPUT : KERF_OK;
+    return KERF_OK;
 }

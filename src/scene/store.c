@@ -1,5 +1,7 @@
 #include "scene/store.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { SHARED_BLOCK_SIZE = 32768, ALIGNMENT = 8 };
@@ -30,6 +32,7 @@ void *scene_reserve(kerf_scene *scene, size_t count, size_t item_size)
     if (item_size && count > (PTRDIFF_MAX - ALIGNMENT) / item_size)
         return NULL;
     size_t size = (count * item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    store->size += size;
     if (size > SHARED_BLOCK_SIZE / 8 || !SHARES_BLOCKS)
         return add_block(store, count * item_size);
     if (size > store->spare_size || !store->spare) {
@@ -77,6 +80,13 @@ void kerf_scene_free(kerf_scene *scene)
     for (int kind = 0; kind < KERF_KIND_COUNT; kind++)
         ARRAY_FREE(&host, &store->lists[kind].nodes);
     memory_free(&host, store);
+}
+
+bool name_is_too_long(const char *text)
+{
+    for (int i = 0; i < MAX_NAME_LENGTH && *text; i++)
+        text_next_code_point(&text);
+    return *text != 0;
 }
 
 static bool set_text(kerf_scene *scene, kerf_name *name, const char *text)

@@ -23,6 +23,7 @@ typedef struct scene_store {
     ARRAY(void *) blocks;
     uint8_t *spare; /* The unused end of the newest shared block. */
     size_t spare_size;
+    uint64_t size;    /* The bytes that have been handed out. */
     double scaled_by; /* All that kerf_scene_scale() has multiplied it by. */
 } scene_store;
 
@@ -47,8 +48,18 @@ static inline bool link_is_switched(uint32_t link)
     return link != KERF_NO_LINK && link & KERF_SWITCHED;
 }
 
-/* Switches may lead to Switches, this many deep. */
-enum { MAX_SWITCH_DEPTH = 16 };
+/* Two of the format's rules. A scene that breaks them can still be used. */
+enum { MAX_CHILDREN = 32, MAX_LAMPS = 7 };
+
+/* kerf's own limits, on things whose cost is paid again at each use. */
+enum {
+    MAX_SWITCH_DEPTH = 16,
+    MAX_NAME_LENGTH = 1024, /* Characters. */
+    MAX_PART_BONES = 256,
+    MAX_PART_OVERLAP = 16, /* The triangles that a Shape's Parts list, for each that it has. */
+};
+
+bool name_is_too_long(const char *text);
 
 /* blend2niff gives an uncoloured mesh one colour, yet numbers its corners as if each had its own.
  */

@@ -5,8 +5,16 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { writeLumps } from '../support/wad.js';
 import * as files from '../gltf/files.js';
-import { imagesOf } from '../import/pictures.js';
-import { build, kerf, kerfFails, kerfJson, run, scratchFolder } from '../support/command.js';
+import { imagesOf } from '../import/textures.js';
+import {
+  build,
+  capped,
+  kerf,
+  kerfFails,
+  kerfJson,
+  run,
+  scratchFolder,
+} from '../support/command.js';
 
 const FREEDOOM = '/usr/share/games/doom/freedoom2.wad';
 const folder = scratchFolder();
@@ -253,6 +261,17 @@ test('damaged graphics never stop a conversion', async () => {
       name === 'PLAYPAL' ? bytes : bytes.subarray(0, size),
     ]);
     assertClosed(convert(save('cut.wad', [...twoRooms(), ...cut])), `cut at ${size}`);
+  }
+});
+
+test('a texture may be 4,096 pixels wide, and a wider one is grey', () => {
+  for (const width of [4096, 4097]) {
+    const lumps = graphics();
+    const [, table] = lumps.find(([name]) => name === 'TEXTURE1');
+    table.writeUInt16LE(width, table.readUInt32LE(4) + 12);
+    const wad = save('wide.wad', [...twoRooms(), ...lumps]);
+    const { stderr } = capped().kerf('scene', 'convert', wad, '-o', at('level.glb'));
+    assert.equal(/plain grey/.test(stderr), width > 4096);
   }
 });
 

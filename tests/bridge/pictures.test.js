@@ -9,6 +9,7 @@ import { kerf, needsShared, run, scratchFolder, shared } from '../support/comman
 const FREEDOOM = '/usr/share/games/doom/freedoom2.wad';
 const SKIN = '/usr/share/assimp/models/FBX/huesitos.fbx';
 // Set this to keep the pictures, and look at them.
+// Set KERF_PICTURES to a folder to keep the pictures.
 const folder = process.env.KERF_PICTURES ?? scratchFolder();
 const at = (name) => join(folder, name);
 const three = await openThree();

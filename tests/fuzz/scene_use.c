@@ -1,7 +1,7 @@
 #include "fuzz/scene_use.h"
 
-#include <kerf/gltf.h>
 #include <kerf/hit.h>
+#include <kerf/import.h>
 #include <kerf/niff.h>
 #include <math.h>
 #include <string.h>
@@ -160,6 +160,18 @@ static void through_gltf(const kerf_scene *scene, const kerf_bytes *niff, size_t
     kerf_bytes_free(&frugal_host, &file);
 }
 
+static void fit_for_console(kerf_scene *scene, size_t choice)
+{
+    kerf_error error;
+    kerf_fit_options options = {sizeof options, true, true, choice % 2 ? 16 : 0};
+    (void)succeeded(kerf_scene_scale(scene, 20, &error), &error);
+    kerf_scene_warn_of_limits(scene);
+    kerf_status status = kerf_scene_fit(scene, &options, &error);
+    if (status == KERF_OK)
+        status = kerf_scene_validate(scene, KERF_VALIDATE_LINKS, &error);
+    REQUIRE(status != KERF_ERROR_BAD_INPUT);
+}
+
 void use_scene(const kerf_scene *scene, size_t choice)
 {
     kerf_error error;
@@ -172,6 +184,8 @@ void use_scene(const kerf_scene *scene, size_t choice)
         return;
     if (was_read_back(kerf_niff_read(&frugal_host, niff.data, niff.size, &back, &error), &error)) {
         require_same_niff(back, &niff);
+        if (choice % 5 == 0)
+            fit_for_console(back, choice);
         kerf_scene_free(back);
     }
     through_gltf(scene, &niff, choice);

@@ -236,8 +236,12 @@ static kerf_status try_reading(const kerf_host *host, void *input)
 {
     const trip *given = input;
     kerf_scene *scene;
+    kerf_error error;
     kerf_status status =
-        kerf_gltf_read(host, given->file.data, given->file.size, NULL, &scene, NULL);
+        kerf_gltf_read(host, given->file.data, given->file.size, NULL, &scene, &error);
+    if (status != KERF_OK)
+        assert_contains(error.message, "out of memory");
+    require((status == KERF_OK) == (scene != NULL));
     kerf_scene_free(scene);
     return status;
 }

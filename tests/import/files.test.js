@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import test from 'node:test';
 import * as files from '../gltf/files.js';
 import { kerf, kerfFails, scratchFolder } from '../support/command.js';
-import { imagesOf, readPng, tga } from './pictures.js';
+import { readPng } from '../support/picture.js';
+import { imagesOf, tga } from './textures.js';
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);

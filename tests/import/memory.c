@@ -1,4 +1,5 @@
-/* Importing, fitting and writing OBJ survive any failed allocation. */
+/* Importing, fitting and exporting survive any failed allocation. */
+#include "base/file.h"
 #include "support/testing.h"
 
 #include <kerf/import.h>
@@ -54,16 +55,73 @@ static kerf_status try_fitting_and_writing(const kerf_host *host, void *path)
 static void fitting_and_writing_obj(void **state)
 {
     (void)state;
-    static const char *const names[] = {"a.mtl", "a-0.png", "a.obj"};
-    char folder[] = "/tmp/kerf-test-XXXXXX", path[64];
-    require(mkdtemp(folder));
-    snprintf(path, sizeof path, "%s/a.obj", folder);
-    fail_each_allocation(try_fitting_and_writing, path);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        snprintf(path, sizeof path, "%s/%s", folder, names[i]);
-        assert_int_equal(remove(path), 0);
-    }
-    assert_int_equal(rmdir(folder), 0);
+    fail_each_allocation(try_fitting_and_writing, "a.obj");
+}
+
+static kerf_status try_exporting(const kerf_host *host, void *path)
+{
+    kerf_scene *scene;
+    TRY(kerf_scene_example(host, &scene, NULL));
+    remove(path);
+    kerf_status status = kerf_scene_export(host, scene, path, NULL, NULL);
+    require((status == KERF_OK) == file_exists(path));
+    kerf_scene_free(scene);
+    return status;
+}
+
+static kerf_status try_importing_with_neighbours(const kerf_host *host, void *path)
+{
+    input_file file;
+    kerf_scene *scene;
+    TRY(input_file_open(host, path, UINT32_MAX, &file, NULL));
+    kerf_import_options options = {sizeof options, path};
+    kerf_status status =
+        kerf_scene_import(host, file.bytes.data, file.bytes.size, &options, &scene, NULL);
+    require(status != KERF_OK || kerf_scene_count(scene, KERF_KIND_TEX_IMG) == 1);
+    kerf_scene_free(scene);
+    input_file_close(&file);
+    return status;
+}
+
+static void every_format_out_and_in(void **state)
+{
+    (void)state;
+    static const char gltf[] =
+        "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"material\":0}]}],"
+        "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0}}}],"
+        "\"textures\":[{\"source\":0}],\"images\":[{\"uri\":\"a-0.png\"}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5121,\"count\":4,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":12}],"
+        "\"buffers\":[{\"uri\":\"a.mtl\",\"byteLength\":12}]}";
+    static const char obj[] =
+        "mtllib a.mtl\nusemtl sphere_mat.0\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    kerf_host host = host_resolve(NULL);
+    fail_each_allocation(try_exporting, "a.glb");
+    fail_each_allocation(try_exporting, "a.niff");
+    fail_each_allocation(try_importing_with_neighbours, "a.niff");
+    require(try_exporting(&host, "a.obj") == KERF_OK);
+    require(file_save(&host, "a.gltf", gltf, strlen(gltf), NULL) == KERF_OK);
+    require(file_save(&host, "a.obj", obj, strlen(obj), NULL) == KERF_OK);
+    fail_each_allocation(try_importing_with_neighbours, "a.gltf");
+    fail_each_allocation(try_importing_with_neighbours, "a.obj");
+}
+
+static char folder[] = "/tmp/kerf-test-XXXXXX";
+
+static int enter_folder(void **state)
+{
+    (void)state;
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+static int remove_folder(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a.mtl", "a-0.png", "a.obj", "a.glb", "a.gltf", "a.niff"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        remove(names[i]);
+    return rmdir(folder);
 }
 
 int main(void)
@@ -71,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(importing_through_assimp),
         cmocka_unit_test(fitting_and_writing_obj),
+        cmocka_unit_test(every_format_out_and_in),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

@@ -193,8 +193,11 @@ static kerf_status use_scene(const kerf_scene *scene)
     kerf_collider *collider;
     kerf_status status = kerf_collider_create(pose, &collider, NULL);
     if (status == KERF_OK) {
+        kerf_pose_set(pose, 0.7, NULL);
+        status = kerf_collider_update(collider, NULL);
         kerf_hit_ray(collider, (double[]){-1, 0, 0}, (double[]){1, 0, 0}, INFINITY, NULL, 0);
-        kerf_hit_sphere(collider, (double[]){0, 0, 0}, 100, NULL, 0);
+        size_t count = kerf_hit_sphere(collider, (double[]){0, 0, 0}, 100, NULL, 0);
+        require(status == KERF_OK || count == 0);
     }
     kerf_collider_free(collider);
     kerf_pose_free(pose);
@@ -239,6 +242,24 @@ static void any_changed_word_is_refused_with_its_place_or_kept(void **state)
     kerf_bytes_free(NULL, &file);
 }
 
+/* The images claim bytes that they lack, so nothing but measuring can have been done. */
+static void a_scene_past_4_gib_is_refused_before_it_is_written(void **state)
+{
+    (void)state;
+    kerf_scene *scene = kerf_scene_create(NULL);
+    kerf_bytes file;
+    kerf_error error;
+    uint8_t pixel[4];
+    for (int i = 0; i < 4; i++) {
+        kerf_tex_img *image = kerf_scene_add(scene, KERF_KIND_TEX_IMG, NULL);
+        require(image);
+        image->pixels = (kerf_bytes){pixel, 1 << 30};
+    }
+    assert_int_equal(kerf_niff_write(NULL, scene, &file, &error), KERF_ERROR_LIMIT);
+    assert_contains(error.message, "at most 4 GiB");
+    kerf_scene_free(scene);
+}
+
 static kerf_status read_use_and_write(const kerf_host *host, void *input)
 {
     const kerf_bytes *file = input;
@@ -272,6 +293,7 @@ int main(void)
         cmocka_unit_test(version_1_0_refuses_what_it_cannot_hold),
         cmocka_unit_test(a_file_cut_off_anywhere_is_refused_with_its_place),
         cmocka_unit_test(any_changed_word_is_refused_with_its_place_or_kept),
+        cmocka_unit_test(a_scene_past_4_gib_is_refused_before_it_is_written),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

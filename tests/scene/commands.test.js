@@ -22,7 +22,7 @@ test("the example links as the format's manual has it", () => {
   assert.deepEqual(links.Shape0, ['Mat0', 'Tri0']);
   assert.deepEqual(links.Tri0, ['Color0', 'Color1', 'St0', 'Vector0', 'Vector1', 'Vtx0']);
   assert.deepEqual([links.Mat0, links.Tex0, links.Part0], [['Tex0'], ['TexImg0'], undefined]);
-  assert.equal(kerf('scene', 'check', sphere).stderr, '');
+  assert.deepEqual(kerfJson('scene', 'check', sphere), { faults: [] });
 });
 
 test('every node is listed once, and every link leads to one', () => {
@@ -100,7 +100,11 @@ test('check fails on a broken rule that other commands let pass', () => {
   bytes.write(' ', bytes.indexOf('sphere_mat') + 6);
   const spaced = join(folder, 'spaced.niff');
   writeFileSync(spaced, bytes);
-  kerfFails(1, /field characters: holds a space/, 'scene', 'check', spaced);
+  const check = (...flags) => kerfFails(1, /found 1 fault$/m, 'scene', 'check', spaced, ...flags);
+  const [{ kind, field, message }] = JSON.parse(check('--json').stdout).faults;
+  assert.deepEqual([kind, field], ['Name', 'characters']);
+  assert.match(message, /^Name list, Name \d+, field characters: holds a space/);
+  assert.equal(check().stdout, `${message}\n`);
   assert.match(kerf('scene', 'links', spaced).stdout, /"sphere mat"/);
 });
 

@@ -1,3 +1,4 @@
+#include "scene/allowance.h"
 #include "scene/making.h"
 
 #include <string.h>
@@ -240,11 +241,21 @@ static void indexed_images_of_any_size_decode_to_their_colours(void **state)
     }
 }
 
+static void the_allowance_is_a_gibibyte_and_64_times_the_input(void **state)
+{
+    (void)state;
+    allowance left = {1000};
+    require(!allowance_spend(&left, UINT64_MAX / 2 + 1, 2));
+    require(allowance_spend(&left, 1 << 20, 1 << 10) && !allowance_spend(&left, 64001, 1));
+    require(allowance_spend(&left, 1000, 64) && !allowance_spend(&left, 1, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_is_a_sound_unit_sphere_that_faces_out),
         cmocka_unit_test(building_survives_any_failed_allocation),
+        cmocka_unit_test(the_allowance_is_a_gibibyte_and_64_times_the_input),
         scene_test(broken_rules_fail_only_strict_validation),
         scene_test(what_blend2niff_writes_is_accepted),
         scene_test(a_walk_hands_down_mats_and_activity),
