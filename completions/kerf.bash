@@ -80,7 +80,7 @@ _kerf_describe() {
         ;;
     'kerf scene check')
         subcommands=''
-        flags='--map --iwad --clip --allow-outside-paths'
+        flags='--json --map --iwad --clip --allow-outside-paths'
         operand='file niff nif glb gltf obj fbx dae ply stl 3ds wad pk3 zip kerf'
         ;;
     'kerf scene hit')

@@ -76,7 +76,7 @@ function examples(commands) {
 
 /** @param {string} name @param {string} text */
 function finished(name, text) {
-  return `${text}.PP\nThe manual has more, in ${roff.escaped(GUIDES[name])}.\n`;
+  return `${text}.PP\nFor the guide, see ${roff.escaped(GUIDES[name])} in the source of kerf.\n`;
 }
 
 /** @param {Command} command @param {string[]} related */
@@ -166,7 +166,7 @@ export function libraryPage(guide, parts) {
     ...blocksUnder(guide, 'The library').flatMap(roff.fromMarkdown),
     ...fromGuide,
     roff.section('headers'),
-    'Each header describes its functions; docs/reference in the manual has the same text.',
+    'Each header describes its functions; docs/reference in the source of kerf has the same text.',
     ...headers,
   ];
   return roff.page('libkerf', 7, 'BSP trees, scenes and terrain, from C', body, ['kerf(1)']);
