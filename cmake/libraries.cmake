@@ -2,7 +2,7 @@
 #
 # Parts call each other's internal functions, which no library may export. So each library is one
 # object that holds all the code its public functions reach, with every other name made local. Two
-# libraries may thus hold the same code, which is harmless: kerf has no globals.
+# libraries may thus hold the same code, which is harmless while that code has no variables.
 
 # Sets `archives` to the parts that the given targets reach, and `outside` to what else they link.
 function(kerf_reach)

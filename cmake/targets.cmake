@@ -2,10 +2,8 @@
 
 function(kerf_folders parent)
     foreach(name IN LISTS ARGN)
-        if(EXISTS ${PROJECT_SOURCE_DIR}/${parent}/${name}/CMakeLists.txt)
-            # Under obj/, so that no folder takes the name of a program.
-            add_subdirectory(${parent}/${name} obj/${parent}/${name})
-        endif()
+        # Under obj/, so that no folder takes the name of a program.
+        add_subdirectory(${parent}/${name} obj/${parent}/${name})
     endforeach()
 endfunction()
 

@@ -1,7 +1,10 @@
 # find_package(kerf) defines kerf::kerf, and those of kerf::scene, kerf::terrain, kerf::convert and
 # kerf::view that are installed; name them as COMPONENTS to insist. Each has a twin, <name>_static.
+
+# Found through the link /lib, the targets would look for their headers in /include.
+get_filename_component(_kerf_folder "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 foreach(_kerf_name kerf kerf-scene kerf-terrain kerf-convert kerf-view)
-    include("${CMAKE_CURRENT_LIST_DIR}/${_kerf_name}-targets.cmake" OPTIONAL)
+    include("${_kerf_folder}/${_kerf_name}-targets.cmake" OPTIONAL)
 endforeach()
 
 foreach(_kerf_name IN LISTS kerf_FIND_COMPONENTS)
@@ -12,4 +15,5 @@ foreach(_kerf_name IN LISTS kerf_FIND_COMPONENTS)
         set(kerf_NOT_FOUND_MESSAGE "kerf is installed without the component '${_kerf_name}'")
     endif()
 endforeach()
+unset(_kerf_folder)
 unset(_kerf_name)

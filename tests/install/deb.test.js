@@ -1,11 +1,11 @@
 // The node builder's Debian package, unpacked by itself in a scratch folder.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { build, newPath, root, run, scratchFolder } from '../support/command.js';
 import { assertBuildsNodes, compileWithPkgConfig, configureConsumer } from './outside.js';
-import { example, loadedLibraries, succeed } from './outside.js';
+import { buildConsumer, example, loadedLibraries, succeed } from './outside.js';
 
 const folder = scratchFolder();
 succeed(join(root, 'scripts/make-debs'), [build, folder, 'kerf']);
@@ -31,6 +31,11 @@ test('its libraries build nodes', () => {
   assertBuildsNodes(compileWithPkgConfig(prefix, example, ['kerf']));
   const flags = ['-static'];
   assertBuildsNodes(compileWithPkgConfig(prefix, example, ['--static', 'kerf'], { flags }));
+});
+
+test('find_package works where /lib is a link to /usr/lib', () => {
+  symlinkSync('usr/lib', join(folder, 'lib'));
+  assertBuildsNodes(join(buildConsumer(folder), 'nodes'));
 });
 
 test('a command that is not there names its package', () => {

@@ -63,11 +63,11 @@ test('the libraries export what the headers declare, once each, and nothing else
   }
 });
 
-test('the parts have no variables, which the libraries could not share', () => {
-  const files = LIBRARIES.map((name) => join(prefix, `lib/lib${name}.a`));
-  const objects = succeed('objdump', ['--syms', ...files]).match(/^.* O .*$/gm);
-  const writable = objects.filter((line) => / O \.(bss|data(?!\.rel\.ro))/.test(line));
-  assert.deepEqual(writable, []);
+// Libraries that hold the same code would each have a copy of its variables.
+test("no library has variables, but for the one that guards GDAL's", () => {
+  const hasVariables = (name) =>
+    / O \.(bss|data(?!\.rel\.ro))/.test(succeed('objdump', ['-t', `${prefix}/lib/lib${name}.a`]));
+  assert.deepEqual(LIBRARIES.filter(hasVariables), ['kerf-terrain']);
 });
 
 test('each header compiles alone, as C and as C++', () => {
