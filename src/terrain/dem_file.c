@@ -59,7 +59,7 @@ static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *fi
     if (file->dataset)
         return KERF_OK;
     if (system_error)
-        return FAIL(error, KERF_ERROR_IO, "cannot read it: %s", strerror(system_error));
+        return FAIL(error, KERF_ERROR_IO, "cannot open: %s", strerror(system_error));
     if (is_named_as_srtm(path))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "no heights can be read from it: it is cut off, or has been renamed; an SRTM "

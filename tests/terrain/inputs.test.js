@@ -195,7 +195,7 @@ test('a file with no heights gets an error that names it, and no output', () => 
   const whole = readFileSync(translate(utm, 'large.tif', '-outsize', '600', '600'));
   const rgb = ['-ot', 'Byte', '-b', '1', '-b', '1', '-b', '1', '-scale_2', '0', '255', '255', '0'];
   const cases = [
-    [join(folder, 'absent.tif'), /absent\.tif: cannot read it: No such file/],
+    [join(folder, 'absent.tif'), /absent\.tif: cannot open: No such file/],
     [write('empty.tif', ''), /empty\.tif: no heights/],
     [write('notes.txt', 'elevation: high\n'), /notes\.txt: no heights/],
     [write('alps.hgt', Buffer.alloc(2 * 1201 * 1201)), /alps\.hgt: .*renamed.*N42E001\.hgt/],
