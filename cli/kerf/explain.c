@@ -20,7 +20,7 @@ static const char HELP[] =
     "  --depth N           only N levels of text or SVG (default: all, or 4 of a large tree)\n"
     "  --spacing N         map units between the spots of a page's heat map of the engine's\n"
     "                      limits (default: 32, or more on a large map)\n"
-    "  --no-limits         leave out that heat map, which is the slow part of a page\n"
+    "  --no-limits         leave out a page's heat map, which is its slow part\n"
     "  -j, --threads N     never changes the output (default: one a core)\n"
     "\n"
     "examples:\n"

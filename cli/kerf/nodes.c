@@ -25,7 +25,7 @@ static const char HELP[] =
     "  --strict            fail on a warning, or on a step up in format\n"
     "  --log FILE          also append the messages to FILE\n"
     "  -j, --threads N     never changes the output (default: one a core)\n"
-    "  --cpu KIND          auto, plain, avx2, avx512 or neon; nor does this (default: auto)\n"
+    "  --cpu KIND          auto, plain, avx2, avx512 or neon; the same output (default: auto)\n"
     "  --json              print the figures as JSON\n"
     "  --quiet             print no table\n"
     "\n"

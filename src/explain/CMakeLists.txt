@@ -13,11 +13,13 @@ add_custom_command(OUTPUT page_files.c
 
 kerf_part(explain USES kerf_verify SOURCES
     anatomy.c
+    bare_map.c
     explain.c
     figure.c
     figure_svg.c
     figure_text.c
     page.c
+    report.c
     tables.c
     ${CMAKE_CURRENT_BINARY_DIR}/page_files.c
 )

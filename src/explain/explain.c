@@ -67,6 +67,8 @@ static kerf_status build_tree(explainer *self, kerf_error *error)
                                   .maps = &self->map_name,
                                   .map_count = 1,
                                   .picks = self->options.picks};
+    if (self->options.format != KERF_EXPLAIN_HTML) /* Only a page checks the other lumps. */
+        options.only = KERF_PART_NODES;
     kerf_nodes *built;
     TRY(kerf_nodes_build(&self->map.host, self->file.data, self->file.size, &options, &built,
                          error));
@@ -147,12 +149,14 @@ static kerf_status put_page(explainer *self, buffer *out, kerf_error *error)
                                                    : "No spot was found that a player can reach.",
     };
     TRY(anatomy_find(&self->tree, self->options.node, &contents.selected, error));
+    if (!text && !self->options.no_limits)
+        contents.spacing =
+            self->options.spacing ? self->options.spacing : choose_spacing(&self->tree);
     kerf_check_options options = {.struct_size = sizeof options,
                                   .maps = &self->map_name,
                                   .map_count = 1,
-                                  .limits = !text && !self->options.no_limits,
-                                  .spacing = self->options.spacing ? self->options.spacing
-                                                                   : choose_spacing(&self->tree)};
+                                  .limits = contents.spacing > 0,
+                                  .spacing = contents.spacing};
     kerf_check_report *report;
     TRY(kerf_check(&self->map.host, self->file.data, self->file.size, &options, &report, error));
     contents.checked = report->maps[0];

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "doom/files/deflate.h"
+#include "explain/bare_map.h"
+#include "explain/report.h"
 #include "explain/tables.h"
 
 enum { PLAYER_START = 1 };
@@ -27,89 +29,46 @@ static void put_packed(buffer *out, const char *id, byte_span bytes)
     buffer_free(&packed);
 }
 
-/* All that the builder in the page needs to make the tree that `kerf nodes` would. */
-static void put_request(buffer *out, const bsp_request *request, const map_picks *picks)
+static void put_plan(buffer *out, const kerf_plan *plan)
 {
-    const kerf_plan *plan = &request->plan;
     table rows = table_start(out, "vertices", 8, plan->vertex_count, "x y");
     for (uint32_t i = 0; i < plan->vertex_count; i++)
         TABLE_ROW(rows, plan->vertices[i].x, plan->vertices[i].y);
-    rows = table_start(out, "lines", 4, plan->line_count, "from to right left keepWhole");
+    rows = table_start(out, "lines", 4, plan->line_count, "from to right left");
     for (const kerf_line *line = plan->lines; line < plan->lines + plan->line_count; line++)
         TABLE_ROW(rows, line->vertex[0], line->vertex[1], index_cell(line->sector[KERF_RIGHT]),
-                  index_cell(line->sector[KERF_LEFT]), line->keep_whole);
-    size_t corner_count = 0;
-    rows = table_start(out, "zones", 8, request->zone_count, "corners x y");
-    for (uint32_t i = 0; i < request->zone_count; i++) {
-        const bsp_zone *zone = &request->zones[i];
-        TABLE_ROW(rows, zone->corner_count, zone->spot.x, zone->spot.y);
-        corner_count += zone->corner_count;
-    }
-    rows = table_start(out, "zoneCorners", 8, corner_count, "x y");
-    for (uint32_t i = 0; i < request->zone_count; i++) {
-        const bsp_zone *zone = &request->zones[i];
-        for (uint32_t corner = 0; corner < zone->corner_count; corner++)
-            TABLE_ROW(rows, zone->corners[corner].x, zone->corners[corner].y);
-    }
-    rows = table_start(out, "picks", 4, picks->count, "line right left");
+                  index_cell(line->sector[KERF_LEFT]));
+}
+
+static void put_picks(buffer *out, const map_picks *picks)
+{
+    table rows = table_start(out, "picks", 4, picks->count, "line right left");
     for (uint32_t i = 0; i < picks->count; i++)
         TABLE_ROW(rows, picks->picks[i].line, index_cell(picks->picks[i].child[KERF_RIGHT]),
                   index_cell(picks->picks[i].child[KERF_LEFT]));
 }
 
-static void put_survey(buffer *out, const kerf_limits_survey *survey)
+/* Packs what has been put in `plain`, and empties that. */
+static void put_data(buffer *out, const char *id, buffer *plain)
 {
-    table rows = table_start(out, "spots", 4, survey->spot_count,
-                             "x y visplanes drawsegs openings solidsegs visplanesFacing "
-                             "drawsegsFacing openingsFacing solidsegsFacing");
-    for (size_t i = 0; i < survey->spot_count; i++) {
-        const kerf_limits_spot *spot = &survey->spots[i];
-        TABLE_ROW(rows, spot->place.x, spot->place.y, spot->most[KERF_VISPLANES],
-                  spot->most[KERF_DRAWSEGS], spot->most[KERF_OPENINGS], spot->most[KERF_SOLIDSEGS],
-                  spot->degrees[KERF_VISPLANES], spot->degrees[KERF_DRAWSEGS],
-                  spot->degrees[KERF_OPENINGS], spot->degrees[KERF_SOLIDSEGS]);
-    }
-    const uint32_t *limit = survey->limit;
-    TABLE_ROW(table_start(out, "limits", 4, 1, "spacing visplanes drawsegs openings solidsegs"),
-              survey->spacing, limit[KERF_VISPLANES], limit[KERF_DRAWSEGS], limit[KERF_OPENINGS],
-              limit[KERF_SOLIDSEGS]);
+    put_packed(out, id, buffer_span(plain));
+    out->failed |= plain->failed;
+    buffer_free(plain);
 }
 
-static void put_tables(buffer *out, const page_contents *contents)
+static void put_all_data(buffer *out, const page_contents *contents)
 {
-    const kerf_limits_survey *survey = contents->checked->survey;
-    buffer tables = {.host = out->host};
-    tables_put_anatomy(&tables, contents->tree);
-    put_request(&tables, &contents->map->plan.request, contents->picks);
-    put_survey(&tables, survey ? survey : &(kerf_limits_survey){0});
-    put_packed(out, "tables", buffer_span(&tables));
-    out->failed |= tables.failed;
-    buffer_free(&tables);
-}
-
-static void put_place(buffer *out, kerf_point place)
-{
-    json_number(out, "x", place.x);
-    json_number(out, "y", place.y);
-}
-
-static void put_findings(buffer *out, const kerf_checked_map *checked, uint32_t line_count)
-{
-    json_open_array(out, "findings");
-    for (size_t i = 0; i < checked->fault_count + checked->warning_count; i++) {
-        bool fault = i < checked->fault_count;
-        const kerf_finding *each =
-            fault ? &checked->faults[i] : &checked->warnings[i - checked->fault_count];
-        json_new_line(out);
-        json_open_object(out, NULL);
-        json_text(out, "kind", kerf_finding_name(each->kind));
-        json_bool(out, "fault", fault);
-        json_number(out, "line", index_cell(each->line < line_count ? each->line : KERF_NONE));
-        put_place(out, each->place);
-        json_text(out, "message", each->message);
-        json_close_object(out);
-    }
-    json_close_array(out);
+    buffer plain = {.host = out->host};
+    tables_put_anatomy(&plain, contents->tree);
+    put_plan(&plain, &contents->map->map.plan);
+    put_picks(&plain, contents->picks);
+    put_data(out, "tables", &plain);
+    report_put(&plain, contents->checked);
+    put_data(out, "report", &plain);
+    if (PAGE_BUILDER.size)
+        bare_map_put(&plain, contents->map->level.map);
+    put_data(out, "lumps", &plain);
+    put_packed(out, "builder", PAGE_BUILDER);
 }
 
 static void put_start(buffer *out, const level *map)
@@ -117,7 +76,8 @@ static void put_start(buffer *out, const level *map)
     for (size_t i = map->things.count; i-- > 0;) { /* Of several, the last is the player. */
         if (map->things.items[i].type == PLAYER_START) {
             json_open_object(out, "start");
-            put_place(out, map->things.items[i].place);
+            json_number(out, "x", map->things.items[i].place.x);
+            json_number(out, "y", map->things.items[i].place.y);
             json_close_object(out);
             return;
         }
@@ -144,10 +104,8 @@ static void put_about(buffer *out, const page_contents *contents)
     json_text(out, "origin", contents->origin);
     json_text(out, "whyNoLimits", contents->why_no_limits);
     put_start(out, &map->level);
-    json_bool(out, "closed", map->plan.request.options.closed);
+    json_unsigned(out, "spacing", contents->spacing);
     json_unsigned(out, "selected", contents->selected);
-    json_unsigned(out, "omitted", contents->checked->omitted);
-    put_findings(out, contents->checked, map->map.plan.line_count);
     json_close_document(out);
     buffer_text(out, "</script>\n");
 }
@@ -162,8 +120,7 @@ void page_put(buffer *out, const page_contents *contents)
     buffer_text(out, "</style>\n</head>\n<body>\n");
     buffer_put(out, PAGE_BODY.data, PAGE_BODY.size);
     put_about(out, contents);
-    put_tables(out, contents);
-    put_packed(out, "builder", PAGE_BUILDER);
+    put_all_data(out, contents);
     buffer_text(out, "<script type=\"module\">\n");
     buffer_put(out, PAGE_SCRIPT.data, PAGE_SCRIPT.size);
     buffer_text(out, "</script>\n</body>\n</html>\n");

@@ -15,6 +15,7 @@ typedef struct page_contents {
     const map_picks *picks;
     const kerf_checked_map *checked;
     const char *why_no_limits; /* Shown if `checked` has no spots. */
+    uint32_t spacing;          /* That `checked` was asked for; 0 for no heat map. */
     uint32_t selected;
 } page_contents;
 

@@ -1,7 +1,6 @@
 // The page's state, and drawing whatever a change to it has put out of date.
 import { describeItem, itemName } from './describe.js';
 import { byId, fill, grouped, make, text } from './elements.js';
-
 import { MapView } from './map_view.js';
 import { FaultsMode } from './mode_faults.js';
 import { LimitsMode } from './mode_limits.js';
@@ -10,6 +9,7 @@ import { SplitsMode } from './mode_splits.js';
 import { TreeMode } from './mode_tree.js';
 import { ViewerMode } from './mode_viewer.js';
 import { picksOf, picksText } from './picks.js';
+import { Reports } from './report.js';
 import { Theme } from './theme.js';
 import { Timeline } from './timeline.js';
 import { Tree } from './tree.js';
@@ -25,11 +25,9 @@ import { TreeView } from './tree_view.js';
  * @typedef {object} About
  * @property {string} map
  * @property {string} origin Where the tree came from.
- * @property {boolean} closed
+ * @property {number} spacing Of the heat map; 0 for none.
  * @property {number} selected
  * @property {Point | null} start
- * @property {import('./mode_faults.js').Finding[]} findings
- * @property {number} omitted
  * @property {string} whyNoLimits
  * @property {string} picksName The map's name as a picks file spells it.
  */
@@ -77,13 +75,14 @@ export class App {
   /** @type {Set<'picture' | 'marks' | 'tree' | 'panel'>} */
   #stale = new Set();
 
-  /** @param {About} about @param {Tables} tables */
-  constructor(about, tables) {
+  /** @param {About} about @param {Tables} tables @param {import('./report.js').Report} report */
+  constructor(about, tables, report) {
     this.about = about;
     this.map = tables;
     this.tree = this.firstTree = new Tree(tables);
     /** @type {Picks} */
     this.picks = picksOf(tables.picks);
+    this.reports = new Reports(this, report);
     /** @type {Mode[]} */
     this.modes = [TreeMode, ViewerMode, PickMode, SplitsMode, FaultsMode, LimitsMode].map(
       (Kind) => new Kind(this),
@@ -180,14 +179,15 @@ export class App {
     if (earlier) this.#restore(earlier);
   }
 
+  /** @param {Picks} picks @param {string} mapName */
+  picksFile(picks, mapName) {
+    return picksText(picks, mapName, (line) => this.linedef(line));
+  }
+
   save() {
     if (this.picks.size === 0) return;
-    const file = new Blob(
-      [picksText(this.picks, this.about.picksName, (line) => this.linedef(line))],
-      {
-        type: 'application/octet-stream',
-      },
-    );
+    const content = this.picksFile(this.picks, this.about.picksName);
+    const file = new Blob([content], { type: 'application/octet-stream' });
     make('a', {
       href: URL.createObjectURL(file),
       download: `${this.about.map.toLowerCase()}.picks`,
@@ -237,9 +237,11 @@ export class App {
       this.tree === this.firstTree ? this.about.origin : 'rebuilt by kerf in this page';
     byId('undo').hidden = this.#history.length === 0;
     byId('save').hidden = this.picks.size === 0;
-    this.modes.forEach((mode, i) =>
-      byId('modes').children[i].setAttribute('aria-selected', String(mode === this.mode)),
-    );
+    this.modes.forEach((mode, i) => {
+      const tab = byId('modes').children[i];
+      tab.setAttribute('aria-selected', String(mode === this.mode));
+      fill(tab, mode.badge ? [`${mode.name} `, text('small', grouped(mode.badge))] : [mode.name]);
+    });
   }
 
   /** The panel is made anew, so the focus moves to the control that now has the same place. */

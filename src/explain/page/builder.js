@@ -1,20 +1,15 @@
-// kerf's own builder (../wasm/module.c), on a worker so that the page keeps moving.
+// kerf's own builder and checker (../wasm/module.c), on a worker so that the page keeps moving.
 import { byId } from './elements.js';
 import { readTables, unpackBytes } from './tables.js';
 
-/** @import { Tables } from './tables.js' */
-/** @typedef {[name: string, ...columns: ArrayLike<number>[]]} Calls One call for each row. */
+/** @typedef {{name: string, bytes: Uint8Array, number?: number, code?: Uint8Array<ArrayBuffer>}} Question */
 
 /** The worker's whole program. It is sent as text, so it can use nothing outside itself. */
 function serveBuilder() {
   /** @type {Promise<any>} */
   let loading;
   const ignored = new Proxy({}, { get: () => () => 0 }); // It prints nothing and has no files.
-  self.onmessage = async (
-    /** @type {MessageEvent<{id: number, code?: Uint8Array<ArrayBuffer>, calls: Calls[]}>} */ {
-      data,
-    },
-  ) => {
+  self.onmessage = async (/** @type {MessageEvent<Question & {id: number}>} */ { data }) => {
     try {
       loading ??= WebAssembly.instantiate(data.code ?? new Uint8Array(), {
         env: ignored,
@@ -22,11 +17,9 @@ function serveBuilder() {
       });
       const { exports } = (await loading).instance;
       if (data.code) exports._initialize();
-      let succeeded = true;
-      for (const [name, ...columns] of data.calls) {
-        for (let row = 0; succeeded && row < (columns[0]?.length ?? 1); row++)
-          succeeded = exports[name](...columns.map((column) => column[row]));
-      }
+      const room = exports.question_room(data.bytes.length);
+      if (room) new Uint8Array(exports.memory.buffer).set(data.bytes, room);
+      const succeeded = room && exports[data.name](data.number);
       const answer = new Uint8Array(
         exports.memory.buffer,
         exports.answer_data(),
@@ -39,6 +32,9 @@ function serveBuilder() {
     }
   };
 }
+
+/** What the builder's copy of the map is called: see ../bare_map.h. */
+export const BUILDER_MAP = 'MAP01';
 
 export class Builder {
   /** False in a page from a kerf that was compiled without Emscripten. */
@@ -54,51 +50,48 @@ export class Builder {
   );
   #ready;
 
-  /** @param {Tables} map @param {boolean} closed */
-  constructor({ vertices, lines, zones, zoneCorners }, closed) {
-    this.closed = closed;
+  constructor() {
     this.#worker.onmessage = ({ data }) => this.#waiting.get(data.id)?.(data);
-    /** @type {Calls[]} */
-    const calls = [
-      ['add_vertex', vertices.x, vertices.y],
-      ['add_line', lines.from, lines.to, lines.right, lines.left, lines.keepWhole],
-      ['add_corner', zoneCorners.x, zoneCorners.y],
-      ['add_zone', zones.corners, zones.x, zones.y],
-    ];
-    this.#ready = unpackBytes(byId('builder')).then((code) => this.#send(calls, code));
+    this.#ready = Promise.all([unpackBytes(byId('builder')), unpackBytes(byId('lumps'))]).then(
+      ([code, bytes]) => this.#ask({ name: 'open_map', bytes, code }),
+    );
   }
 
-  /** @param {Calls[]} calls @param {Uint8Array} [code] @returns {Promise<Tables>} */
-  #send(calls, code) {
+  /** @param {Question} question @returns {Promise<Uint8Array>} */
+  #ask(question) {
     const id = ++this.#lastId;
-    this.#worker.postMessage({ id, calls, code });
+    this.#worker.postMessage({ id, ...question });
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, ({ answer, problem }) => {
         this.#waiting.delete(id);
         if (problem) reject(new Error(problem));
-        else resolve(readTables(answer));
+        else resolve(answer);
       });
     });
   }
 
-  /** @param {import('./picks.js').Picks} picks */
+  /** The tables of a tree. @param {string} picks The text of a picks file. */
   async build(picks) {
     await this.#ready;
-    const paths = [...picks.keys()].sort();
-    const indices = new Map(paths.map((path, i) => [path, i]));
-    const children = (/** @type {string} */ step) =>
-      paths.map((path) => indices.get(path + step) ?? -1);
-    const lines = paths.map((path) => picks.get(path) ?? -1);
-    return this.#send([
-      ['add_pick', lines, children('R'), children('L')],
-      ['build', [Number(this.closed)]],
-    ]);
+    return readTables(await this.#ask({ name: 'build', bytes: new TextEncoder().encode(picks) }));
+  }
+
+  /** The report on that tree. @param {string} picks @param {number} spacing 0 for no heat map. */
+  async check(picks, spacing) {
+    await this.#ready;
+    return this.#ask({ name: 'check', bytes: new TextEncoder().encode(picks), number: spacing });
   }
 
   /** The lines that could divide a node. @param {import('./picks.js').Step[]} steps */
   async survey(steps) {
     await this.#ready;
-    const [lines, sides] = [steps.map((step) => step.line), steps.map((step) => step.side)];
-    return (await this.#send([['add_step', lines, sides], ['survey']])).candidates;
+    const numbers = new Int32Array(steps.flatMap(({ line, side }) => [line, side]));
+    const answer = await this.#ask({ name: 'survey', bytes: new Uint8Array(numbers.buffer) });
+    return readTables(answer).candidates;
+  }
+
+  /** Questions that are still open get no answer. */
+  stop() {
+    this.#worker.terminate();
   }
 }

@@ -82,14 +82,3 @@ export function describeItem(tree, item) {
     facts([['Path', shortened(tree.path(item)) || 'root'], ...own]),
   ];
 }
-
-/** Findings and limits are worked out when the page is made, not after each pick. @param {App} app */
-export function noteOnPicks(app) {
-  return (
-    app.tree !== app.firstTree &&
-    text(
-      'p.problem',
-      'This is about the tree that the page came with. To see yours, save the picks and run kerf explain with --picks.',
-    )
-  );
-}

@@ -1,7 +1,8 @@
 // Starting the page, and its buttons and keys.
 import { App } from './app.js';
-import { byId, fill, grouped, make, text } from './elements.js';
+import { byId, fill, make } from './elements.js';
 import { LEFT, RIGHT } from './geometry.js';
+import { readReport } from './report.js';
 import { readTables, unpackBytes } from './tables.js';
 
 const ZOOM_STEP = 1.8;
@@ -94,14 +95,8 @@ function commandFor(app, event) {
 
 /** @param {App} app */
 function addControls(app) {
-  const tab = (/** @type {import('./app.js').Mode} */ { name, badge }, /** @type {number} */ i) =>
-    make(
-      'button',
-      { role: 'tab', title: `${name} (${i + 1})`, onclick: () => app.enter(name) },
-      name,
-      badge ? ' ' : '',
-      Boolean(badge) && text('small', grouped(badge ?? 0)),
-    );
+  const tab = (/** @type {import('./app.js').Mode} */ { name }, /** @type {number} */ i) =>
+    make('button', { role: 'tab', title: `${name} (${i + 1})`, onclick: () => app.enter(name) });
   fill(byId('modes'), app.modes.map(tab));
   for (const { surface } of [app.mapView, app.treeView]) {
     const { id } = surface.element;
@@ -131,7 +126,8 @@ function addControls(app) {
 
 async function start() {
   const about = JSON.parse(byId('about').textContent ?? '');
-  const app = new App(about, readTables(await unpackBytes(byId('tables'))));
+  const [tables, report] = await Promise.all([byId('tables'), byId('report')].map(unpackBytes));
+  const app = new App(about, readTables(tables), readReport(report));
   const prefersDark = matchMedia('(prefers-color-scheme: dark)');
   prefersDark.onchange = () => setTheme(app, prefersDark.matches);
   byId('map-name').textContent = about.map;

@@ -1,11 +1,11 @@
 // What `kerf check` finds.
-import { noteOnPicks } from './describe.js';
 import { action, counted, grouped, list, placeText, row, text } from './elements.js';
 import { boxAround, distance } from './geometry.js';
+import { excuseFor } from './report.js';
 
 /** @import { Point } from './geometry.js' */
 /** @import { Pen } from './pen.js' */
-/** @typedef {Point & {kind: string, message: string, fault: boolean, line: number}} Finding */
+/** @import { Finding } from './report.js' */
 
 const FINDINGS_A_PAGE = 50;
 const FINDING_RADIUS = 7;
@@ -21,8 +21,20 @@ export class FaultsMode {
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
-    this.findings = app.about.findings;
-    this.badge = this.findings.filter((finding) => finding.fault).length;
+  }
+
+  get findings() {
+    return this.app.reports.current.findings;
+  }
+
+  get badge() {
+    return this.findings.filter((finding) => finding.fault).length;
+  }
+
+  refresh() {
+    this.app.reports.request();
+    this.#chosen = this.findings.find((finding) => finding === this.#chosen);
+    this.#previewed = this.findings.find((finding) => finding === this.#previewed);
   }
 
   colour() {
@@ -107,32 +119,34 @@ export class FaultsMode {
 
   panel() {
     const { findings, badge } = this;
-    const { omitted } = this.app.about;
+    const report = this.app.reports.current;
+    const { omitted } = report;
     const listed = findings.slice(0, this.#rowsShown);
     if (this.#chosen && !listed.includes(this.#chosen)) listed.unshift(this.#chosen);
     const more = () => {
       this.#rowsShown *= 4;
       this.app.redraw('panel');
     };
-    return [
-      text(
-        badge ? 'h2' : 'h2.good',
-        `${badge ? counted(badge, 'fault') : 'No faults'}${findings.length > badge ? `, ${counted(findings.length - badge, 'warning')}` : ''}`,
-      ),
-      noteOnPicks(this.app),
-      text(
-        'p',
-        findings.length
-          ? 'What kerf check finds in the nodes, blockmap and reject table. Click one to go there.'
-          : 'kerf check finds nothing wrong with the nodes, blockmap or reject table.',
-      ),
-      omitted > 0 && text('p', `${grouped(omitted)} more of the same kinds are left out.`),
-      list(
-        '1fr auto',
-        listed.map((finding) => this.#findingRow(finding)),
-      ),
-      findings.length > this.#rowsShown &&
-        text('div.buttons', action(`Show more of the ${grouped(findings.length)}`, more)),
-    ];
+    return (
+      excuseFor(report) ?? [
+        text(
+          badge ? 'h2' : 'h2.good',
+          `${badge ? counted(badge, 'fault') : 'No faults'}${findings.length > badge ? `, ${counted(findings.length - badge, 'warning')}` : ''}`,
+        ),
+        text(
+          'p',
+          findings.length
+            ? 'What kerf check finds in the nodes, blockmap and reject table. Click one to go there.'
+            : 'kerf check finds nothing wrong with the nodes, blockmap or reject table.',
+        ),
+        omitted > 0 && text('p', `${grouped(omitted)} more of the same kinds are left out.`),
+        list(
+          '1fr auto',
+          listed.map((finding) => this.#findingRow(finding)),
+        ),
+        findings.length > this.#rowsShown &&
+          text('div.buttons', action(`Show more of the ${grouped(findings.length)}`, more)),
+      ]
+    );
   }
 }

@@ -1,5 +1,4 @@
 // How full the original renderer's tables get, from every spot that a player can reach.
-import { noteOnPicks } from './describe.js';
 import {
   bar,
   counted,
@@ -12,6 +11,7 @@ import {
   text,
 } from './elements.js';
 import { boxAround, cornersOf, distance } from './geometry.js';
+import { excuseFor } from './report.js';
 import { rampChannels } from './theme.js';
 
 /** @import { Point } from './geometry.js' */
@@ -43,25 +43,41 @@ export class LimitsMode {
   #table = 0;
   #chosen = -1;
   #previewed = -1;
+  /** Spots by the number of their square. @type {Map<number, number>} */
+  #squares = new Map();
+  /** The spots that `#squares` and the two above are about. @type {object | null} */
+  #indexed = null;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
-    this.spots = app.map.spots;
-    this.spacing = app.map.limits.spacing[0];
-    this.limits = RENDER_TABLES.map(([name]) => app.map.limits[name][0]);
-    /** Spots by the number of their square. @type {Map<number, number>} */
-    this.squares = new Map();
-    const isOver = (/** @type {string[]} */ [name], /** @type {number} */ i) =>
-      this.spots[name].some((count) => count > this.limits[i]);
-    this.badge = RENDER_TABLES.filter(isOver).length;
+  }
+
+  get spots() {
+    return this.app.reports.current.spots;
+  }
+
+  get spacing() {
+    return this.app.reports.current.limits.spacing[0];
+  }
+
+  get limits() {
+    return RENDER_TABLES.map(([name]) => this.app.reports.current.limits[name][0]);
+  }
+
+  get badge() {
+    const { spots, limits } = this;
+    return RENDER_TABLES.filter(([name], i) => spots[name].some((count) => count > limits[i]))
+      .length;
   }
 
   refresh() {
-    if (this.squares.size === 0)
-      this.spots.x.forEach((_, spot) =>
-        this.squares.set(this.#squareOf(this.#placeOf(spot)), spot),
-      );
+    if (this.app.about.spacing) this.app.reports.request();
+    if (this.#indexed === this.spots) return;
+    this.#indexed = this.spots;
+    this.#chosen = this.#previewed = -1;
+    this.#squares.clear();
+    this.spots.x.forEach((_, spot) => this.#squares.set(this.#squareOf(this.#placeOf(spot)), spot));
   }
 
   /** @param {number} spot */
@@ -154,7 +170,7 @@ export class LimitsMode {
 
   /** @param {Point | null} place */
   point(place) {
-    this.#previewed = (place ? this.squares.get(this.#squareOf(place)) : -1) ?? -1;
+    this.#previewed = (place ? this.#squares.get(this.#squareOf(place)) : -1) ?? -1;
     return this.#previewed < 0
       ? ''
       : RENDER_TABLES.map(
@@ -164,7 +180,7 @@ export class LimitsMode {
 
   /** @param {Point} place */
   click(place) {
-    this.#choose(this.squares.get(this.#squareOf(place)) ?? -1);
+    this.#choose(this.#squares.get(this.#squareOf(place)) ?? -1);
   }
 
   /** @param {number} spot */
@@ -232,6 +248,8 @@ export class LimitsMode {
 
   panel() {
     const title = text('h2', 'The original engine’s limits');
+    const excuse = this.app.about.spacing > 0 && excuseFor(this.app.reports.current);
+    if (excuse) return [title, ...excuse];
     if (this.spots.x.length === 0) return [title, text('p.problem', this.app.about.whyNoLimits)];
     const limit = this.limits[this.#table];
     const over = this.#counts.filter((count) => count > limit).length;
@@ -241,7 +259,6 @@ export class LimitsMode {
     ];
     return [
       title,
-      noteOnPicks(this.app),
       text(
         'p',
         `The worst view from each of ${counted(this.spots.x.length, 'spot')} that a player can reach, ${this.spacing} units apart.${this.spacing > 32 ? ' A worse view may lie between them: see --spacing.' : ''}`,

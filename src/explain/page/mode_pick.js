@@ -1,5 +1,5 @@
 // Choosing a node's partition by hand.
-import { Builder } from './builder.js';
+import { Builder, BUILDER_MAP } from './builder.js';
 import { Candidates, MOST_LABELLED } from './candidates.js';
 import { itemName, linedefText, shortened } from './describe.js';
 import {
@@ -53,7 +53,7 @@ export class PickMode {
   }
 
   get builder() {
-    return (this.#builder ??= new Builder(this.app.map, this.app.about.closed));
+    return (this.#builder ??= new Builder());
   }
 
   /** A subsector has no partition, so its parent stands in. */
@@ -90,7 +90,8 @@ export class PickMode {
     this.#building = true;
     this.app.redraw('panel');
     try {
-      this.app.adopt(await this.builder.build(picks), picks, path);
+      const tables = await this.builder.build(this.app.picksFile(picks, BUILDER_MAP));
+      this.app.adopt(tables, picks, path);
     } catch (error) {
       this.#survey.problem = `The builder failed. ${error}`;
     }

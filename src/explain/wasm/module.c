@@ -1,7 +1,10 @@
-/* The builder as the page calls it (page/builder.js). The page first hands over the map, a piece a
- * call. Each question then leaves tables, or the text of an error, at answer_data(). */
-#include "bsp/build.h"
+/* The builder and the checker as the page calls them (page/builder.js). The page writes a
+ * question's bytes to question_room(), and calls it. It leaves its answer, or the text of an error,
+ * at answer_data(). */
 #include "bsp/survey.h"
+#include "doom/map_load.h"
+#include "doom/picks/picks.h"
+#include "explain/report.h"
 #include "explain/tables.h"
 
 #define EXPORTED(name, type, ...)                                                                  \
@@ -10,45 +13,17 @@
 
 /* An instance of the module serves one page, so its globals are that page's. */
 static const kerf_host HOST = {.struct_size = sizeof HOST, .thread_count = 1};
-static ARRAY(kerf_point) vertices, corners;
-static ARRAY(kerf_line) lines;
-static ARRAY(bsp_zone) zones;
-static ARRAY(bsp_pick) picks;
-static ARRAY(bsp_step) steps;
-static buffer answer = {.host = &HOST};
+static buffer question = {.host = &HOST}, answer = {.host = &HOST}, file;
+static loaded_map map;
 
-EXPORTED(add_vertex, bool, double x, double y)
+/* NULL if there is no memory. */
+EXPORTED(question_room, uint8_t *, size_t size)
 {
-    return ARRAY_PUSH(&HOST, &vertices, (kerf_point){x, y});
-}
-
-EXPORTED(add_line, bool, uint32_t from, uint32_t to, uint32_t right, uint32_t left, bool keep_whole)
-{
-    return ARRAY_PUSH(&HOST, &lines, (kerf_line){{from, to}, {right, left}, keep_whole});
-}
-
-/* All corners come before the first zone, which takes the first of them. */
-EXPORTED(add_corner, bool, double x, double y)
-{
-    return ARRAY_PUSH(&HOST, &corners, (kerf_point){x, y});
-}
-
-EXPORTED(add_zone, bool, uint32_t corner_count, double x, double y)
-{
-    const bsp_zone *last = zones.count ? &zones.items[zones.count - 1] : NULL;
-    bsp_zone zone = {
-        last ? last->corners + last->corner_count : corners.items, corner_count, {x, y}};
-    return ARRAY_PUSH(&HOST, &zones, zone);
-}
-
-EXPORTED(add_pick, bool, uint32_t line, uint32_t right, uint32_t left)
-{
-    return ARRAY_PUSH(&HOST, &picks, (bsp_pick){line, {right, left}});
-}
-
-EXPORTED(add_step, bool, uint32_t line, uint32_t side)
-{
-    return ARRAY_PUSH(&HOST, &steps, (bsp_step){line, side});
+    buffer_free(&question);
+    buffer_free(&answer);
+    uint8_t *room = buffer_extend(&question, size + 1);
+    question.size = room ? size : 0;
+    return room;
 }
 
 EXPORTED(answer_data, const uint8_t *, void)
@@ -61,15 +36,8 @@ EXPORTED(answer_size, size_t, void)
     return answer.size;
 }
 
-static kerf_plan whole_plan(void)
-{
-    return (kerf_plan){vertices.items, lines.items, (uint32_t)vertices.count,
-                       (uint32_t)lines.count};
-}
-
 static bool conclude(kerf_status status, kerf_error *error)
 {
-    picks.count = steps.count = 0;
     if (status == KERF_OK && answer.failed)
         status = FAIL_NO_MEMORY(error);
     if (status != KERF_OK) {
@@ -79,39 +47,81 @@ static bool conclude(kerf_status status, kerf_error *error)
     return status == KERF_OK;
 }
 
-/* Builds with the picks added since the last question. */
-EXPORTED(build, bool, bool closed)
+/* Given the map as ../bare_map.h writes it. This comes first, and once. */
+EXPORTED(open_map, bool, void)
 {
-    bsp_request request = {
-        .plan = whole_plan(),
-        .options = {.struct_size = sizeof request.options, .closed = closed},
-        .picks = picks.items,
-        .pick_count = (uint32_t)picks.count,
-        .zones = zones.items,
-        .zone_count = (uint32_t)zones.count,
-    };
-    kerf_bsp *tree;
+    file = question;
+    question = (buffer){.host = &HOST};
+    kerf_error error;
+    return conclude(loaded_map_open(&HOST, buffer_span(&file), NULL, &map, &error), &error);
+}
+
+static kerf_text_file given_picks(void)
+{
+    return (kerf_text_file){question.data, question.size, "the picks"};
+}
+
+/* Given a picks file; answers with the tables of its tree. */
+EXPORTED(build, bool, void)
+{
+    kerf_text_file text = given_picks();
+    picks_file picks;
+    kerf_bsp *tree = NULL;
     anatomy parts = {0};
     kerf_error error;
-    buffer_free(&answer);
-    kerf_status status = bsp_build(&HOST, &request, &tree, NULL, &error);
+    kerf_status status = picks_read(&HOST, &text, &picks, &error);
     if (status == KERF_OK)
-        status = anatomy_make(&HOST, &request.plan, tree, &parts, &error);
+        status = picks_build(&HOST, &picks, map.source.maps.items, map.plan.request, &tree, &error);
+    if (status == KERF_OK)
+        status = anatomy_make(&HOST, &map.map.plan, tree, &parts, &error);
     if (status == KERF_OK)
         tables_put_anatomy(&answer, &parts);
     anatomy_free(&parts);
     kerf_bsp_free(tree);
+    picks_free(&picks);
     return conclude(status, &error);
 }
 
-/* Surveys the node at the end of the steps added since the last question. */
+static kerf_status check_built(const kerf_nodes *built, uint32_t spacing, kerf_error *error)
+{
+    uint8_t *bytes = memory_allocate(&HOST, built->size, 1);
+    if (!bytes)
+        return FAIL_NO_MEMORY(error);
+    kerf_nodes_copy(built, bytes);
+    kerf_check_options options = {
+        .struct_size = sizeof options, .limits = spacing > 0, .spacing = spacing};
+    kerf_check_report *report;
+    kerf_status status = kerf_check(&HOST, bytes, built->size, &options, &report, error);
+    if (status == KERF_OK)
+        report_put(&answer, report->maps[0]);
+    kerf_check_free(report);
+    memory_free(&HOST, bytes);
+    return status;
+}
+
+/* Given a picks file; answers with the report on what `kerf nodes` would write with it. A spacing
+ * of 0 leaves out the heat map. */
+EXPORTED(check, bool, uint32_t spacing)
+{
+    kerf_nodes_options options = {.struct_size = sizeof options, .picks = given_picks()};
+    kerf_nodes *built;
+    kerf_error error;
+    kerf_status status = kerf_nodes_build(&HOST, file.data, file.size, &options, &built, &error);
+    if (status == KERF_OK)
+        status = check_built(built, spacing, &error);
+    kerf_nodes_free(built);
+    return conclude(status, &error);
+}
+
+/* Given the steps to a node, each a line and a side; answers with the lines that could divide it.
+ */
 EXPORTED(survey, bool, void)
 {
-    kerf_plan plan = whole_plan();
+    _Static_assert(sizeof(bsp_step) == 2 * sizeof(int32_t), "The page sends an Int32Array.");
     bsp_survey_result found;
     kerf_error error;
-    buffer_free(&answer);
-    kerf_status status = bsp_survey(&HOST, &plan, steps.items, steps.count, &found, &error);
+    kerf_status status = bsp_survey(&HOST, &map.map.plan, (const void *)question.data,
+                                    question.size / sizeof(bsp_step), &found, &error);
     table rows = table_start(&answer, "candidates", 4, found.dividing, "line splits right left");
     for (const bsp_candidate *each = found.lines; each < found.lines + found.dividing; each++)
         TABLE_ROW(rows, each->line, each->splits, each->segs[KERF_RIGHT], each->segs[KERF_LEFT]);
