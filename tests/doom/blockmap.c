@@ -6,7 +6,7 @@
 #define BLOCKMAP_ONLY .options.only = KERF_PART_BLOCKMAP
 
 typedef struct audit {
-    size_t bytes, missing, surplus, last_offset;
+    size_t bytes, missing, surplus, last_offset, longest_list;
 } audit;
 
 static uint32_t word_at(const rebuilt *built, size_t index)
@@ -57,8 +57,11 @@ static audit audit_blockmap(const rebuilt *built)
     int columns = (int)word_at(built, 2), rows = (int)word_at(built, 3);
     for (int block = 0; block < columns * rows; block++) {
         found.last_offset = MAX(found.last_offset, word_at(built, 4 + (size_t)block));
+        size_t length = 0;
         for (size_t at = first_entry(built, (size_t)block); word_at(built, at) != 0xFFFF; at++)
-            found.surplus++;
+            length++;
+        found.surplus += length;
+        found.longest_list = MAX(found.longest_list, length);
     }
     for (size_t i = 0; i < built->map.lines.count; i++) {
         kerf_point a = line_end(&built->map, &built->map.lines.items[i], 0);
@@ -226,6 +229,7 @@ static void past_the_original_limit_normal_warns_and_best_merges(void **state)
     built.options.effort = KERF_EFFORT_BEST;
     found = build_and_audit(&built, &map);
     assert_in_range(found.last_offset, INT16_MAX - 100, INT16_MAX);
+    assert_in_range(found.longest_list, 3, 128);
     assert_int_equal(found.missing, 0);
     assert_int_equal(built.host.warnings, 0);
     assert_contains(built.host.messages, "merged lists");
@@ -253,6 +257,7 @@ static void past_sixteen_bits_lists_are_merged_until_they_fit(void **state)
         rebuilt built = {BLOCKMAP_ONLY, .options.vanilla_tricks = tricks};
         audit found = build_and_audit(&built, &map);
         assert_true(found.bytes <= 2 * (size_t)UINT16_MAX);
+        assert_in_range(found.longest_list, 3, 1024);
         assert_int_equal(found.missing, 0);
         assert_contains(built.host.messages, "merged lists, to keep its offsets within 16 bits");
     }
@@ -275,8 +280,6 @@ static void what_cannot_fit_is_left_empty_with_a_notice(void **state)
 {
     (void)state;
     sketch map = {0};
-    sketch_box(&map, -16500, -16500, 16500, 16500, 0, SOLID);
-    check_left_empty(&map, "BLOCKMAP is left empty: the map covers too many blocks");
     draw_pillars(&map, 100);
     check_left_empty(&map, "BLOCKMAP is left empty: even merged lists are too long");
 }

@@ -3,19 +3,19 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readLumps } from '../support/wad.js';
-import { build, kerf, kerfFails, run, scratchFolder } from '../support/command.js';
+import { kerf, kerfFails, scratchFolder } from '../support/command.js';
+import { lumpsByName, makeMap } from '../support/maps.js';
 
 /** A map of one sector, whose REJECT is one byte: 1 if the sector is blind. */
 function makeRoom(name = 'my map.v2') {
   const stem = join(scratchFolder(), name);
-  run(join(build, 'make-map'), [`${stem}.wad`, 'doom']);
+  makeMap('doom', { path: `${stem}.wad` });
   return [`${stem}.wad`, stem];
 }
 
 function rejectAfter(wad, ...flags) {
   const { stderr } = kerf('nodes', wad, '-o', `${wad}.out`, ...flags);
-  const table = readLumps(`${wad}.out`).find(({ name }) => name === 'REJECT').bytes;
+  const table = lumpsByName(`${wad}.out`).REJECT;
   return { table: [...table], stderr };
 }
 

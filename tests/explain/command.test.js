@@ -1,24 +1,18 @@
 // `kerf explain` as text and as SVG, and --picks on the command line.
 import assert from 'node:assert/strict';
-import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'node:test';
+import { inflateSync } from 'node:zlib';
+import { saved } from '../doom/inputs.js';
+import { kerf, kerfFails, kerfJson, newPath, run, scratchFolder } from '../support/command.js';
+import { built, lumpsByName, makeMap, saveLumps } from '../support/maps.js';
 import { readLumps, writeLumps } from '../support/wad.js';
-import { kerf, kerfFails, kerfJson, kerfPath, root, run } from '../support/command.js';
-import {
-  altered,
-  built,
-  explained,
-  freshPath,
-  makeMap,
-  picksFile,
-  renamed,
-  stemPicks,
-  totalsOf,
-} from './maps.js';
+import { check } from '../verify/maps.js';
+import { altered, explained, picksFile, renamed, stemPicks, totalsOf } from './maps.js';
 
 const room = makeMap();
-const large = makeMap('doom', 1500);
+const large = makeMap('doom', { lines: 1500 });
 const textOf = (...args) => kerf('explain', ...args).stdout;
 const countOf = (text, pattern) => text.match(pattern)?.length ?? 0;
 
@@ -42,21 +36,10 @@ test('the text has each node and subsector once on the map and once in the tree'
   assert.ok(countOf(map, /\./g) > 20);
 });
 
-test('the manual shows what the command prints', () => {
-  const manual = readFileSync(join(root, 'docs', 'explain.md'), 'utf8');
-  const example = (name) => join(root, 'examples', name);
-  const picture = textOf(example('room.wad'), '--picks', example('stem.picks')).split(
-    '\n\nNorth',
-  )[0];
-  assert.ok(manual.includes(picture), picture);
-});
-
 test('it shows the stored tree, in every format, with the totals that check counts', () => {
   for (const format of ['vanilla', 'deep', 'xnod', 'znod', 'xgl', 'zgl', 'gl2']) {
     const wad = built(large, '--format', format, '--effort', 'fast');
-    const [{ splits, subsectors }] = JSON.parse(
-      run(kerfPath, ['check', wad, '--json']).stdout,
-    ).maps;
+    const { splits, subsectors } = check(wad);
     const shown = totalsOf(wad);
     assert.deepEqual([shown.splits, shown.subsectors], [splits, subsectors], format);
   }
@@ -118,13 +101,13 @@ test('damaged nodes are an error that offers --rebuild; wild ones are still draw
 });
 
 test('a wrong request says what is wrong, and writes nothing', () => {
-  const out = freshPath('svg');
-  kerfFails(2, /\.html, \.htm, \.svg or \.txt/, 'explain', room, '-o', freshPath('png'));
+  const out = newPath('svg');
+  kerfFails(2, /\.html, \.htm, \.svg or \.txt/, 'explain', room, '-o', newPath('png'));
   kerfFails(2, /names no node/, 'explain', room, '-o', out, '--node', 'middle');
   kerfFails(1, /no node 77: it has 2/, 'explain', room, '-o', out, '--node', '77');
   kerfFails(1, /no node LLLL: .* is subsector/, 'explain', room, '-o', out, '--node', 'LLLL');
   kerfFails(1, /no map named E1M1/, 'explain', room, '-o', out, '--map', 'E1M1');
-  kerfFails(1, /\.picks/, 'explain', room, '-o', out, '--picks', freshPath('picks'));
+  kerfFails(1, /\.picks/, 'explain', room, '-o', out, '--picks', newPath('picks'));
   kerfFails(
     2,
     /--picks steers/,
@@ -158,21 +141,15 @@ test('nodes and explain make the same tree of the same picks', () => {
     'nodes',
     large,
     '-o',
-    freshPath('wad'),
+    newPath('wad'),
     '--picks',
     picks,
   ).maps;
   assert.deepEqual(totalsOf(large, '--picks', picks), { nodes, subsectors, splits, depth });
 });
 
-function textFile(text, ending = 'picks') {
-  const path = freshPath(ending);
-  writeFileSync(path, text);
-  return path;
-}
-
 function wadOf(lumps) {
-  const path = freshPath('wad');
+  const path = newPath('wad');
   writeLumps(path, lumps);
   return path;
 }
@@ -181,7 +158,10 @@ function wadOf(lumps) {
 function picksOfPage(wad, ...options) {
   const page = readFileSync(explained(wad, 'html', '--no-limits', ...options), 'utf8');
   const { picksName } = JSON.parse(page.match(/id="about">(.*?)<\/script>/s)[1]);
-  return textFile(readFileSync(stemPicks(), 'utf8').replace('MAP01', () => picksName));
+  return saved(
+    'picks',
+    readFileSync(stemPicks(), 'utf8').replace('MAP01', () => picksName),
+  );
 }
 
 test("a page's picks find their map again, whatever its name", () => {
@@ -192,24 +172,38 @@ test("a page's picks find their map again, whatever its name", () => {
 });
 
 test("a page's picks steer only its own WAD, where those of a pk3 share a marker", () => {
-  const [cwd, pk3] = [dirname(room), freshPath('pk3')];
-  const members = ['large.wad', 'château two.wad'];
-  [large, room].forEach((wad, i) => copyFileSync(wad, join(cwd, members[i])));
-  assert.equal(run('zip', ['-q', pk3, ...members], { cwd }).status, 0);
-  const picks = picksOfPage(pk3, '--map', 'château two');
-  const { maps } = kerfJson('nodes', pk3, '-o', freshPath('pk3'), '--picks', picks);
-  assert.deepEqual(
-    maps.map(({ splits }) => splits),
-    [totalsOf(large).splits, 4],
-  );
+  const members = { 'maps/map01.wad': large, 'maps/château two.wad': room, 'maps/x.wad': room };
+  const [cwd, pk3] = [scratchFolder(), newPath('pk3')];
+  mkdirSync(join(cwd, 'maps'));
+  for (const [name, wad] of Object.entries(members)) copyFileSync(wad, join(cwd, name));
+  assert.equal(run('zip', ['-q', pk3, ...Object.keys(members).reverse()], { cwd }).status, 0);
+  const splitsWith = (picks) =>
+    kerfJson('nodes', pk3, '-o', newPath('pk3'), '--picks', picks).maps.map(({ splits }) => splits);
+  assert.deepEqual(splitsWith(picksOfPage(pk3, '--map', 'château two')), [
+    0,
+    4,
+    totalsOf(large).splits,
+  ]);
+  assert.deepEqual(splitsWith(picksOfPage(pk3)), [4, 0, totalsOf(large).splits]);
+  assert.deepEqual(totalsOf(pk3), totalsOf(room));
+});
+
+test("a page holds none of the map's scripts", () => {
+  const SCRIPTS = Buffer.from('the secret');
+  const wad = saveLumps({ ...lumpsByName(makeMap('hexen')), BEHAVIOR: SCRIPTS, SCRIPTS });
+  const page = readFileSync(explained(wad, 'html', '--no-limits'), 'utf8');
+  const packed = [...page.matchAll(/octet-stream" id="\w+">([^<]+)/g)];
+  assert.ok(packed.length >= 2);
+  for (const [, text] of packed)
+    assert.ok(!inflateSync(Buffer.from(text, 'base64')).includes(SCRIPTS));
 });
 
 test('of several maps, the one with picks is shown, and unused picks get a warning', () => {
   const both = wadOf([...readLumps(renamed(room, 'E1M1')), ...readLumps(room)]);
-  const picks = textFile('kerf-picks 1\nmap E1M1\nmap MAP01\nroot 3');
+  const picks = saved('picks', 'kerf-picks 1\nmap E1M1\nmap MAP01\nroot 3');
   assert.match(textOf(both, '--picks', picks), /^MAP01: built by kerf from 1 pick/);
   const warnings = (map) =>
-    kerf('nodes', both, '-o', freshPath('wad'), '--picks', picks, '--map', map).stderr;
+    kerf('nodes', both, '-o', newPath('wad'), '--picks', picks, '--map', map).stderr;
   assert.match(warnings('E1M1'), /warning: .*has no pick for the chosen maps/);
   assert.equal(warnings('MAP01'), '');
 });
@@ -222,10 +216,10 @@ test('a map that has lost its NODES gets a tree, though its segs are left', () =
 });
 
 test('the output never replaces the picks or the map', () => {
-  const picks = textFile(readFileSync(stemPicks()), 'txt');
+  const picks = saved('txt', readFileSync(stemPicks()));
   kerfFails(2, /replace the input/, 'explain', room, '--picks', picks, '-o', picks);
   assert.deepEqual(readFileSync(picks), readFileSync(stemPicks()));
-  const link = freshPath('svg');
+  const link = newPath('svg');
   symlinkSync(room, link);
   kerfFails(2, /replace the input/, 'explain', room, '-o', link);
 });

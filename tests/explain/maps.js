@@ -1,32 +1,10 @@
 // Maps and picks files for the tests of `kerf explain`.
-import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build, kerf, run, scratchFolder } from '../support/command.js';
+import { readFileSync } from 'node:fs';
+import { saved } from '../doom/inputs.js';
+import { kerf, newPath } from '../support/command.js';
 
-const folder = scratchFolder();
-let files = 0;
-
-export const freshPath = (ending) => join(folder, `${files++}.${ending}`);
-
-/** Takes make-map's arguments. With none it is Fell's room: 384 units square, from (0, 0). */
-export function makeMap(format = 'doom', ...numbers) {
-  const path = freshPath('wad');
-  assert.equal(run(join(build, 'make-map'), [path, format, ...numbers.map(String)]).status, 0);
-  return path;
-}
-
-export function built(wad, ...options) {
-  const path = freshPath('wad');
-  kerf('nodes', wad, '-o', path, ...options);
-  return path;
-}
-
-export function picksFile(...picks) {
-  const path = freshPath('picks');
-  writeFileSync(path, ['kerf-picks 1', 'map MAP01', ...picks].join('\n'));
-  return path;
-}
+export const picksFile = (...picks) =>
+  saved('picks', ['kerf-picks 1', 'map MAP01', ...picks].join('\n'));
 
 /** Every node is picked, so that no test depends on the builder's own choices. */
 export const stemPicks = () => picksFile('root 3', 'L 2', 'R 9', 'RL 8');
@@ -39,16 +17,14 @@ export function altered(wad, change) {
     const bytes = file.subarray(start, start + file.readUInt32LE(at + 4));
     change(name.toString('latin1').replace(/\0.*/s, ''), bytes, name);
   }
-  const path = freshPath('wad');
-  writeFileSync(path, file);
-  return path;
+  return saved('wad', file);
 }
 
 export const renamed = (wad, name) =>
   altered(wad, (old, _, stored) => old === 'MAP01' && stored.fill(0).write(name, 'latin1'));
 
 export function explained(wad, ending, ...options) {
-  const path = freshPath(ending);
+  const path = newPath(ending);
   kerf('explain', wad, '-o', path, ...options);
   return path;
 }

@@ -2,7 +2,8 @@
 // node 3 (2 (s4, s3), 1 (0 (s2, s1), s0)), with s2, s0, s3 across the top and s1, s0, s4 below.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { kerfPath, run } from '../support/command.js';
+import { built, makeMap } from '../support/maps.js';
+import { check } from '../verify/maps.js';
 import {
   clickMap,
   colourAt,
@@ -16,13 +17,11 @@ import {
   useBrowser,
   withPage,
 } from './driver.js';
-import { altered, built, explained, makeMap, renamed, stemPicks, totalsOf } from './maps.js';
+import { altered, explained, renamed, stemPicks, totalsOf } from './maps.js';
 
 const stem = built(makeMap(), '--picks', stemPicks());
 const stemPage = explained(stem, 'html');
 const openTab = (page, name) => page.getByRole('tab', { name }).click();
-const checked = (wad, ...options) =>
-  JSON.parse(run(kerfPath, ['check', wad, '--json', ...options]).stdout).maps[0];
 
 describe('the page', () => {
   useBrowser();
@@ -104,7 +103,7 @@ describe('the page', () => {
 
   it('lists the faults that check finds, and goes to one', () => {
     const damaged = altered(stem, (name, bytes) => name === 'NODES' && bytes.fill(0, 8, 16));
-    const { faults } = checked(damaged);
+    const { faults } = check(damaged);
     return withPage(explained(damaged, 'html'), async (page) => {
       await openTab(page, `Faults ${faults.length}`);
       await page.getByText(faults[0].message).click();
@@ -114,8 +113,8 @@ describe('the page', () => {
   });
 
   it('shows the limits that check finds as a heat map', () => {
-    const wad = built(makeMap('doom', 300));
-    const { limits } = checked(wad, '--limits');
+    const wad = built(makeMap('doom', { lines: 300 }));
+    const { limits } = check(wad, '--limits');
     return withPage(explained(wad, 'html'), async (page) => {
       await openTab(page, 'Limits');
       const panel = await textAt(page, '#panel');
@@ -182,7 +181,7 @@ describe('the page', () => {
   });
 
   it('opens a map of 20,000 lines in every view, with few elements', () => {
-    const wad = makeMap('doom', 20000);
+    const wad = makeMap('doom', { lines: 20000 });
     return withPage(explained(wad, 'html', '--spacing', '1024', '--node', 'LRL'), async (page) => {
       assert.deepEqual(await shownTotals(page), totalsOf(wad));
       assert.match(await textAt(page, '#panel'), /Path LRL /);

@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { run } from '../support/command.js';
+import { newPath, run } from '../support/command.js';
+import { built, makeMap } from '../support/maps.js';
+import { check } from '../verify/maps.js';
 import {
   clickMap,
   shownTotals,
@@ -12,7 +14,7 @@ import {
   useBrowser,
   withPage,
 } from './driver.js';
-import { built, explained, freshPath, makeMap, renamed, stemPicks, totalsOf } from './maps.js';
+import { altered, explained, renamed, stemPicks, totalsOf } from './maps.js';
 
 const room = makeMap();
 const candidates = (page) => page.locator('#candidates .rows button');
@@ -33,7 +35,7 @@ async function picking(page, action) {
 
 async function savedPicks(page) {
   const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
-  const path = freshPath('picks');
+  const path = newPath('picks');
   await download.saveAs(path);
   return path;
 }
@@ -78,14 +80,14 @@ describe('picking in the page', () => {
     }));
 
   const zdbspBuilt = (wad) => {
-    const path = freshPath('wad');
+    const path = newPath('wad');
     assert.equal(run('zdbsp', ['-q', '-R', '-o', path, wad]).status, 0);
     return path;
   };
   const subjects = {
-    'a Doom map with an odd name': () => built(renamed(makeMap('doom', 3000), 'A #1')),
-    'a turned UDMF map': () => makeMap('udmf', 2000, 2, 3, 25),
-    "ZDBSP's tree": () => zdbspBuilt(makeMap('doom', 2000, 3)),
+    'a Doom map with an odd name': () => built(renamed(makeMap('doom', { lines: 3000 }), 'A #1')),
+    'a turned UDMF map': () => makeMap('udmf', { lines: 2000, seed: 2, slantOdds: 3, degrees: 25 }),
+    "ZDBSP's tree": () => zdbspBuilt(makeMap('doom', { lines: 2000, seed: 3 })),
   };
   for (const [name, make] of Object.entries(subjects)) {
     it(`saves a deep pick in ${name} with its ancestors, and the command builds the same tree`, () => {
@@ -111,6 +113,37 @@ describe('picking in the page', () => {
       });
     });
   }
+
+  it('shows the faults and limits of the picked tree, and after an undo those of the first', () => {
+    const sound = built(makeMap('hexen', { lines: 300 }));
+    const wad = altered(sound, (name, bytes) => name === 'NODES' && bytes.fill(0, 8, 16));
+    const worstViews = (path) => {
+      const { limits } = check(path, '--limits');
+      const tables = [limits.visplanes, limits.drawsegs, limits.openings, limits.solidsegs];
+      return tables.map(({ worst, limit }) => `${worst} of ${limit}`);
+    };
+    return withPage(explained(wad, 'html'), async (page) => {
+      const shown = async () => {
+        await page.keyboard.press('6');
+        await page.getByText('The worst places').waitFor();
+        const views = (await textAt(page, '#panel .rows >> nth=0')).replace(/,/g, '');
+        await page.keyboard.press('5');
+        const badge = (await textAt(page, '[aria-selected=true]')).replace('Faults', '');
+        return { faults: Number(badge), views: views.match(/\d+ of \d+/g) };
+      };
+      const first = { faults: check(wad).faults.length, views: worstViews(wad) };
+      assert.deepEqual(await shown(), first);
+      await page.keyboard.press('3');
+      await picking(page, () => candidates(page).last().click());
+      const views = worstViews(built(wad, '--picks', await savedPicks(page)));
+      assert.notDeepEqual(views, first.views);
+      assert.ok(first.faults > 0);
+      assert.deepEqual(await shown(), { faults: 0, views });
+      assert.match(await textAt(page, '#panel'), /^No faults/);
+      await page.click('#undo');
+      assert.deepEqual(await shown(), first);
+    });
+  });
 
   it('says what picking needs where the page has no builder', () => {
     const path = explained(room, 'html');

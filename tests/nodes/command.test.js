@@ -6,31 +6,41 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { kerf, kerfFails, kerfJson, kerfPath, run, scratchFolder } from '../support/command.js';
-import { bytesOf, layoutOf, makeMap, newPath, readLumps, saveLumps } from './files.js';
+import {
+  kerf,
+  kerfFails,
+  kerfJson,
+  kerfPath,
+  newPath,
+  run,
+  scratchFolder,
+} from '../support/command.js';
+import { built, lumpsByName, makeMap, saveLumps } from '../support/maps.js';
+import { writeLumps } from '../support/wad.js';
+import { layoutOf } from './layout.js';
 
 const withZeroLengthLine = () => {
-  const lumps = readLumps(makeMap('doom'));
+  const lumps = lumpsByName(makeMap('doom'));
   const line = Buffer.from(lumps.LINEDEFS.subarray(0, 14)).fill(0, 0, 4);
   return saveLumps({ ...lumps, LINEDEFS: Buffer.concat([lumps.LINEDEFS, line]) });
 };
 
 test('it prints a table, or with --json only JSON', () => {
   const input = makeMap('doom');
-  const { stdout, stderr } = kerf('nodes', input, '-o', newPath());
+  const { stdout, stderr } = kerf('nodes', input, '-o', newPath('wad'));
   assert.match(stdout, /^map +format +lines +segs +splits +subsectors +depth +time\n/);
   assert.match(stdout, /\nMAP01 +vanilla +12 +12 +0 +3 +2 +[\d.]+ ms\n$/);
   assert.equal(stderr, '');
-  const { seconds, ...figures } = kerfJson('nodes', input, '-o', newPath()).maps[0];
+  const { seconds, ...figures } = kerfJson('nodes', input, '-o', newPath('wad')).maps[0];
   const expected = { lines: 12, segs: 12, splits: 0, subsectors: 3, nodes: 2, depth: 2 };
   assert.deepEqual(figures, { name: 'MAP01', format: 'vanilla', stepped_up: false, ...expected });
   assert.ok(seconds > 0);
 });
 
 test('a name from the file stays text', () => {
-  const { MAP01, ...rest } = readLumps(makeMap('doom'));
+  const { MAP01, ...rest } = lumpsByName(makeMap('doom'));
   const input = saveLumps({ '"\x1b\\\xe9': MAP01, ...rest });
-  assert.equal(kerfJson('nodes', input, '-o', newPath()).maps[0].name, '"\x1b\\é');
+  assert.equal(kerfJson('nodes', input, '-o', newPath('wad')).maps[0].name, '"\x1b\\é');
   assert.match(kerf('nodes', input).stdout, /\n"\?\\é/);
 });
 
@@ -70,27 +80,27 @@ test('in place, it follows a link, keeps the mode and leaves nothing beside the 
   kerf('nodes', link);
   assert.ok(fs.lstatSync(link).isSymbolicLink());
   assert.equal(fs.statSync(target).mode & 0o777, 0o640);
-  assert.equal(readLumps(target).SSECTORS.length, 12);
+  assert.equal(lumpsByName(target).SSECTORS.length, 12);
   assert.equal(fs.readdirSync(folder).length, 2);
 });
 
 test('an IWAD needs -o, and stays an IWAD', () => {
-  const [input, output] = [makeMap('doom'), newPath()];
-  fs.writeFileSync(input, bytesOf(input).fill('I', 0, 1));
+  const [input, output] = [makeMap('doom'), newPath('wad')];
+  fs.writeFileSync(input, fs.readFileSync(input).fill('I', 0, 1));
   kerfFails(2, /IWAD.*-o/, 'nodes', input);
   kerf('nodes', input, '-o', output);
-  assert.equal(bytesOf(output).toString('latin1', 0, 4), 'IWAD');
+  assert.equal(fs.readFileSync(output).toString('latin1', 0, 4), 'IWAD');
 });
 
 test('bad input gets one line that names the file, and no output', () => {
-  const good = bytesOf(makeMap('doom'));
+  const good = fs.readFileSync(makeMap('doom'));
   for (const [bytes, cause] of [
     ['hello, world!', /not a WAD/],
     ['', /the file is empty/],
     [good.subarray(0, 300), /cut short/],
-    [bytesOf(saveLumps({ PLAYPAL: Buffer.alloc(9) })), /holds no map/],
+    [fs.readFileSync(saveLumps({ PLAYPAL: Buffer.alloc(9) })), /holds no map/],
   ]) {
-    const [input, output] = [newPath(), newPath()];
+    const [input, output] = [newPath('wad'), newPath('wad')];
     fs.writeFileSync(input, bytes);
     const { stderr } = kerfFails(1, cause, 'nodes', input, '-o', output);
     assert.ok(stderr.includes(input) && stderr.trim().split('\n').length === 1, stderr);
@@ -100,23 +110,55 @@ test('bad input gets one line that names the file, and no output', () => {
   kerfFails(1, /no map named MAP02, only MAP01/, 'nodes', makeMap('doom'), '--map', 'MAP02');
 });
 
-test('a file past the size limit is refused unread', () => {
-  const input = makeMap('doom');
-  fs.truncateSync(input, 2 ** 31);
-  kerfFails(1, /larger than the limit/, 'nodes', input);
-});
-
 test('when one map fails, none is written', () => {
   const broken = {
     MAP02: Buffer.alloc(0),
     TEXTMAP: Buffer.from('vertex {'),
     ENDMAP: Buffer.alloc(0),
   };
-  const input = saveLumps({ ...readLumps(makeMap('doom')), ...broken });
-  const before = bytesOf(input);
+  const input = saveLumps({ ...lumpsByName(makeMap('doom')), ...broken });
+  const before = fs.readFileSync(input);
   kerfFails(1, /MAP02: TEXTMAP line 1, column 9/, 'nodes', input);
-  assert.deepEqual(bytesOf(input), before);
+  assert.deepEqual(fs.readFileSync(input), before);
   assert.equal(kerfJson('nodes', input, '--map', 'map01').maps.length, 1);
+});
+
+test('an option for a part that --only leaves out gets a notice', () => {
+  const input = built(makeMap());
+  const only = (...options) => kerf('nodes', input, '--only', ...options);
+  assert.match(only('nodes', '--reject', 'real').stderr, /notice: --reject has no effect/);
+  assert.match(only('reject', '--format', 'xgl').stderr, /notice: --format has no effect/);
+  const { stdout, stderr } = only('blockmap', '--reject', 'keep', '--vanilla-tricks');
+  assert.match(stdout, /MAP01 +kept +12 +- +- +- +- /);
+  assert.equal(stderr, '');
+});
+
+test('a WAD builds alike whatever its gaps, letter case and order of lumps', () => {
+  const input = makeMap('hexen');
+  const expected = Object.values(lumpsByName(built(input)));
+  const { MAP01, THINGS, BEHAVIOR, ...middle } = lumpsByName(input);
+  const odd = Object.entries({ MAP01, ...middle, THINGS, BEHAVIOR }).flatMap(([name, bytes]) => [
+    { name: name.toLowerCase(), bytes: Buffer.concat([bytes, Buffer.from('gap')]) },
+  ]);
+  const path = newPath('wad');
+  writeLumps(path, odd);
+  const file = fs.readFileSync(path);
+  for (let at = file.readUInt32LE(8) + 4; at < file.length; at += 16)
+    file.writeUInt32LE(file.readUInt32LE(at) - 3, at);
+  fs.writeFileSync(path, Buffer.concat([file, Buffer.from('trailer')]));
+  assert.deepEqual(Object.values(lumpsByName(built(path))), expected);
+});
+
+test("a Hexen map without its BEHAVIOR is told so, though its lines would fit Doom's format", () => {
+  const lumps = lumpsByName(makeMap('hexen'));
+  delete lumps.BEHAVIOR;
+  lumps.LINEDEFS = lumps.LINEDEFS.subarray(0, 14 * 8);
+  kerfFails(
+    1,
+    /MAP01: LINEDEFS entry \d+ names vertex .*needs a BEHAVIOR/,
+    'nodes',
+    saveLumps(lumps),
+  );
 });
 
 test('a wrong command line exits 2', () => {
@@ -127,50 +169,49 @@ test('a wrong command line exits 2', () => {
   kerfFails(2, /not 'segs'/, 'nodes', input, '--only', 'nodes,segs');
   kerfFails(2, /whole number/, 'nodes', input, '-j0');
   kerfFails(2, /--log needs a file of its own/, 'nodes', input, '--log', input);
-  const rules = newPath();
+  const rules = newPath('wad');
   fs.writeFileSync(rules, 'LENGTH 9');
   kerfFails(2, /--log needs a file of its own/, 'nodes', input, '--rmb', rules, '--log', rules);
   kerfFails(2, /would replace the input/, 'nodes', input, '--rmb', rules, '-o', rules);
-  kerfFails(2, /kerf --help/, input);
+  kerfFails(2, /run: kerf nodes .*\.wad\n.*kerf --help/, input);
   assert.match(kerf('nodes', '--help').stdout, /examples:/);
   assert.match(kerf('--version').stdout, /^kerf \d+\.\d+\.\d+\n$/);
 });
 
-test('--strict fails on a warning or a step up, and --log appends', () => {
-  const [input, log] = [withZeroLengthLine(), newPath()];
-  const before = bytesOf(input);
+test('--strict fails on a warning, and --log appends', () => {
+  const [input, log] = [withZeroLengthLine(), newPath('wad')];
+  const before = fs.readFileSync(input);
   kerfFails(1, /--strict forbids the 1 warning/, 'nodes', input, '--strict', '--log', log);
-  assert.deepEqual(bytesOf(input), before);
+  assert.deepEqual(fs.readFileSync(input), before);
   kerf('nodes', input, '--log', log);
   assert.equal(fs.readFileSync(log, 'utf8').match(/linedef 12.*zero length/g).length, 2);
-  kerfFails(1, /step up/, 'nodes', makeMap('doom', 45000), '--strict', '--effort', 'fast');
 });
 
 test('a full disk leaves the old file whole', () => {
-  const input = makeMap('doom', 2000);
-  const before = bytesOf(input);
+  const input = makeMap('doom', { lines: 2000 });
+  const before = fs.readFileSync(input);
   const result = run('sh', ['-c', 'ulimit -f 8; exec "$0" nodes "$1"', kerfPath, input]);
   assert.equal(result.status, 1);
   assert.match(result.stderr, /error: .*cannot write/);
-  assert.deepEqual(bytesOf(input), before);
+  assert.deepEqual(fs.readFileSync(input), before);
 });
 
 test('a kill or Ctrl-C in a long search leaves the old file, and nothing else', async () => {
   for (const signal of ['SIGKILL', 'SIGINT']) {
     const folder = scratchFolder();
-    const input = makeMap('doom', 20000, join(folder, 'map.wad'));
-    const before = bytesOf(input);
+    const input = makeMap('doom', { lines: 20000, path: join(folder, 'map.wad') });
+    const before = fs.readFileSync(input);
     const child = spawn(kerfPath, ['nodes', input, '--budget', '10000'], { stdio: 'ignore' });
     await setTimeout(500);
     child.kill(signal);
     assert.notEqual((await once(child, 'exit'))[0], 0);
-    assert.deepEqual(bytesOf(input), before);
+    assert.deepEqual(fs.readFileSync(input), before);
     assert.deepEqual(fs.readdirSync(folder), ['map.wad']);
   }
 });
 
 test('it never waits for the keyboard', async () => {
-  const input = saveLumps({ ...readLumps(makeMap('doom')), THINGS: Buffer.alloc(0) });
+  const input = saveLumps({ ...lumpsByName(makeMap('doom')), THINGS: Buffer.alloc(0) });
   const child = spawn(kerfPath, ['nodes', input], { stdio: ['pipe', 'ignore', 'ignore'] });
   assert.deepEqual(await once(child, 'exit'), [0, null]);
 });

@@ -1,10 +1,10 @@
 // The same bytes from other systems and CPUs. `make test-cross` builds them and runs this.
 import assert from 'node:assert/strict';
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test, { after } from 'node:test';
-import { build, kerf, kerfPath, run } from '../support/command.js';
-import { bytesOf, folder, makeMap, newPath } from './files.js';
+import { build, kerf, kerfPath, newPath, run, scratchFolder } from '../support/command.js';
+import { makeMap } from '../support/maps.js';
 
 const env = {
   ...process.env,
@@ -14,12 +14,11 @@ const env = {
 };
 after(() => run('wineserver', ['--wait'], { env }));
 
-const turned = newPath();
-run(join(build, 'make-map'), [turned, 'udmf', '3000', '1', '4', '37.3']);
+const turned = makeMap('udmf', { lines: 3000, degrees: 37.3 });
 const jobs = [
   ['/usr/share/games/doom/freedm.wad', '--format', 'gl5'],
   [turned, '--format', 'zgl'],
-  [makeMap('hexen', 500), '--effort', 'best', '--format', 'znod'],
+  [makeMap('hexen', { lines: 500 }), '--effort', 'best', '--format', 'znod'],
 ];
 
 for (const [machine, cpu, command] of [
@@ -29,14 +28,14 @@ for (const [machine, cpu, command] of [
 ]) {
   test(`${machine} gives the same bytes, in place and under a name that is not ASCII`, () => {
     for (const [input, ...options] of jobs) {
-      const [expected, path] = [newPath(), join(folder, '城 château.wad')];
+      const [expected, path] = [newPath('wad'), join(scratchFolder(), '城 château.wad')];
       kerf('nodes', input, '-o', expected, ...options);
       copyFileSync(input, path);
       const words = [...command.slice(1), 'nodes', path, '-o', path, '-j3', '--json', ...options];
       const result = run(command[0], words, { env });
       assert.equal(result.status, 0, result.stderr);
       assert.match(JSON.parse(result.stdout).cpu, cpu);
-      assert.ok(bytesOf(path).equals(bytesOf(expected)), input);
+      assert.ok(readFileSync(path).equals(readFileSync(expected)), input);
     }
   });
 }

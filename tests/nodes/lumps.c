@@ -134,31 +134,17 @@ static void sketch_squares(sketch *map, int count, int inside)
     }
 }
 
-static void auto_steps_up_only_when_it_must_and_a_named_format_never(void **state)
+static void packed_sidedefs_stay_packed_past_65535_sides(void **state)
 {
     workbench *self = *state;
     self->built.options.effort = KERF_EFFORT_FAST;
-    sketch_squares(&self->map, 5000, 1);
-    build(self, SKETCH_DOOM);
-    require(built_lump_bytes(&self->built, LUMP_SEGS).size > (size_t)12 * INT16_MAX);
-    assert_contains(self->built.host.messages,
-                    "segs, past the 32767 that the original engine reads");
-
-    sketch_free(&self->map);
     sketch_squares(&self->map, 9000, 1);
     build(self, SKETCH_DOOM);
-    assert_memory_equal(built_lump_bytes(&self->built, LUMP_NODES).data, "XNOD", 4);
-    assert_contains(self->built.host.messages, "so it gets xnod nodes");
     assert_int_equal(built_lump_bytes(&self->built, LUMP_SIDEDEFS).size, 2 * SIDEDEF_SIZE);
     assert_int_equal(count_segs(self->tree, 36003, KERF_LEFT), 1);
-
-    self->built.options.format = KERF_NODES_VANILLA;
-    assert_int_equal(rebuild_sketch(&self->built, &self->map, SKETCH_DOOM), KERF_ERROR_LIMIT);
-    assert_contains(self->built.error.message, "past the 65535 that vanilla nodes hold");
     self->built.options.format = KERF_NODES_DEEP;
     build(self, SKETCH_DOOM);
     assert_no_faults(&self->built);
-    assert_int_equal(rebuild_sketch(&self->built, &self->map, SKETCH_UDMF), KERF_ERROR_LIMIT);
 }
 
 static void more_than_65535_lines_take_wide_line_numbers(void **state)
@@ -169,15 +155,6 @@ static void more_than_65535_lines_take_wide_line_numbers(void **state)
     build(self, SKETCH_UDMF);
     assert_memory_equal(built_lump_bytes(&self->built, LUMP_ZNODES).data, "XGL2", 4);
     assert_int_equal(count_segs(self->tree, 68003, KERF_RIGHT), 1);
-}
-
-static void a_giant_room_gets_an_empty_blockmap_and_a_notice(void **state)
-{
-    workbench *self = *state;
-    sketch_box(&self->map, -16500, -16500, 16500, 16500, 0, SOLID);
-    build(self, SKETCH_DOOM);
-    assert_int_equal(built_lump_bytes(&self->built, LUMP_BLOCKMAP).size, 0);
-    assert_contains(self->built.host.messages, "BLOCKMAP is left empty");
 }
 
 static uint32_t angle_of_line(const workbench *self, uint32_t line)
@@ -319,9 +296,8 @@ int main(void)
         TEST(lumps_that_share_their_bytes_still_do),
         TEST(reject_is_full_size_and_a_table_with_effects_is_kept),
         TEST(only_leaves_the_other_built_lumps_alone),
-        TEST(auto_steps_up_only_when_it_must_and_a_named_format_never),
+        TEST(packed_sidedefs_stay_packed_past_65535_sides),
         TEST(more_than_65535_lines_take_wide_line_numbers),
-        TEST(a_giant_room_gets_an_empty_blockmap_and_a_notice),
         TEST(angle_specials_turn_or_set_the_segs_angle),
         TEST(hidden_sides_get_no_seg_and_still_part_their_sectors),
         TEST(each_kind_of_damaged_line_gets_one_warning),

@@ -1,18 +1,14 @@
 // Maps that people drew, before an independent judge and in real engines.
 import assert from 'node:assert/strict';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { kerf, kerfJson, needsShared, run, shared } from '../support/command.js';
-import { bytesOf, newPath } from './files.js';
+import { kerf, kerfJson, needsShared, newPath, run, shared } from '../support/command.js';
+import { built } from '../support/maps.js';
 
 const iwad = (name) => `/usr/share/games/doom/${name}.wad`;
 
-function built(input, ...options) {
-  const output = newPath();
-  kerf('nodes', input, '-o', output, '--reject', 'zero', ...options);
-  return output;
-}
+const rebuilt = (input, ...options) => built(input, '--reject', 'zero', ...options);
 
 function judge(output, input) {
   const result = run(join(shared, 'tools/judge.py'), [output, '--source', input, '--json']);
@@ -23,16 +19,27 @@ function judge(output, input) {
 test('Freedoom has no fault in any format, and builds to itself', () => {
   for (const name of ['freedoom1', 'freedoom2', 'freedm']) {
     for (const format of ['vanilla', 'deep', 'xnod', 'znod', 'xgl', 'gl2']) {
-      const output = built(iwad(name), '--format', format);
+      const output = rebuilt(iwad(name), '--format', format);
       kerf('check', output);
-      assert.ok(bytesOf(built(output, '--format', format, '-j1')).equals(bytesOf(output)));
+      assert.ok(
+        readFileSync(rebuilt(output, '--format', format, '-j1')).equals(readFileSync(output)),
+      );
     }
   }
 });
 
 test('each effort splits less than the one before, and best no more on any map', () => {
   const [fast, normal, best] = ['fast', 'normal', 'best'].map((effort) =>
-    kerfJson('nodes', iwad('freedoom2'), '-o', newPath(), '--only', 'nodes', '--effort', effort),
+    kerfJson(
+      'nodes',
+      iwad('freedoom2'),
+      '-o',
+      newPath('wad'),
+      '--only',
+      'nodes',
+      '--effort',
+      effort,
+    ),
   );
   assert.ok(fast.total.splits <= 17000 && normal.total.splits < 11717 && best.total.splits <= 9500);
   assert.ok(normal.total.subsectors <= 43500 && best.total.subsectors <= 40500);
@@ -41,10 +48,10 @@ test('each effort splits less than the one before, and best no more on any map',
 
 test('the judge finds freedoom2 faultless, shallow and with little drift', needsShared, () => {
   const input = iwad('freedoom2');
-  const { depth, drift } = judge(built(input), input);
+  const { depth, drift } = judge(rebuilt(input), input);
   assert.ok(depth <= 14 && drift <= 3804, `depth ${depth}, drift ${drift}`);
   for (const options of ['--effort=fast', '--format=znod', '--format=zgl'])
-    judge(built(input, options), input);
+    judge(rebuilt(input, options), input);
 });
 
 test('the judge finds no fault in maps from other games and editors', needsShared, () => {
@@ -52,11 +59,11 @@ test('the judge finds no fault in maps from other games and editors', needsShare
   const names = readdirSync(folder).filter((name) => name.endsWith('.wad.xz'));
   assert.ok(names.length > 0);
   for (const name of names) {
-    const input = newPath();
+    const input = newPath('wad');
     writeFileSync(input, run('xz', ['-dc', join(folder, name)], { encoding: 'buffer' }).stdout);
-    judge(built(input), input);
+    judge(rebuilt(input), input);
   }
-  kerf('check', built(join(folder, 'drowsy_journey.pk3')));
+  kerf('check', rebuilt(join(folder, 'drowsy_journey.pk3')));
 });
 
 test('engines play the result', needsShared, () => {
@@ -65,7 +72,7 @@ test('engines play the result', needsShared, () => {
     ['dsda-doom', 'deep'],
     ['dsda-doom', 'znod'],
   ]) {
-    const output = built(iwad('freedoom2'), '--map', 'MAP01', '--format', format);
+    const output = rebuilt(iwad('freedoom2'), '--map', 'MAP01', '--format', format);
     const result = run(join(shared, 'tools/play.sh'), ['-t', '70', engine, output, 'MAP01']);
     assert.match(result.stdout, /^PASS/);
   }

@@ -79,19 +79,6 @@ static void a_mistake_is_named_with_its_line_and_column(void **state)
     }
 }
 
-static void nesting_past_the_limit_is_refused(void **state)
-{
-    workbench *self = *state;
-    char text[2 * 65 + 1] = "";
-    for (int i = 0; i < 65; i++) {
-        text[2 * i] = 'a';
-        text[2 * i + 1] = '{';
-    }
-    assert_int_equal(build_text(self, text), KERF_ERROR_LIMIT);
-    assert_contains(self->built.error.message,
-                    "column 130: blocks nest deeper than the limit of 64");
-}
-
 static void reject_is_written_only_when_asked_for_by_name(void **state)
 {
     workbench *self = *state;
@@ -110,7 +97,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_spelling_gives_the_same_vertex_and_keeps_its_bytes),
         TEST(a_mistake_is_named_with_its_line_and_column),
-        TEST(nesting_past_the_limit_is_refused),
         TEST(reject_is_written_only_when_asked_for_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

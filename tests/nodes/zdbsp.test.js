@@ -3,8 +3,17 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { kerf, kerfFails, kerfPath, root, run, scratchFolder } from '../support/command.js';
-import { layoutOf, makeMap, newPath, readLumps, saveLumps } from './files.js';
+import {
+  kerf,
+  kerfFails,
+  kerfPath,
+  newPath,
+  root,
+  run,
+  scratchFolder,
+} from '../support/command.js';
+import { lumpsByName, makeMap, saveLumps } from '../support/maps.js';
+import { layoutOf } from './layout.js';
 
 const UDB_PRESETS = [
   '-c -o%FO %FI',
@@ -33,7 +42,7 @@ const OTHER_FLAGS = [
 /** Runs in a temporary folder with bare file names, and applies that editor's test of failure. */
 function saveInUdb(program, parameters, format) {
   const cwd = scratchFolder();
-  makeMap(format, 0, join(cwd, 'a1error2.tmp'));
+  makeMap(format, { path: join(cwd, 'a1error2.tmp') });
   const words = parameters.replace('%FO', 'b3c4d5e6.tmp').replace('%FI', 'a1error2.tmp').split(' ');
   const { status, stdout, stderr } = run(program, words, { cwd });
   assert.equal(status, 0, stderr);
@@ -45,7 +54,7 @@ function saveInUdb(program, parameters, format) {
 function assertLikeZdbsp(ours, theirs, flags) {
   const wanted = /--empty-reject/.test(flags) ? 'REJECT=empty' : 'REJECT=data';
   assert.equal(layoutOf(ours), layoutOf(theirs).replace('REJECT=empty', wanted), flags);
-  assert.deepEqual(Object.keys(readLumps(ours)), Object.keys(readLumps(theirs)), flags);
+  assert.deepEqual(Object.keys(lumpsByName(ours)), Object.keys(lumpsByName(theirs)), flags);
   kerf('check', ours);
 }
 
@@ -77,24 +86,24 @@ for (const format of ['doom', 'hexen', 'udmf']) {
 }
 
 test('a run that succeeds never prints the word that fails a save', () => {
-  const { MAP01, LINEDEFS, ...rest } = readLumps(makeMap('doom'));
+  const { MAP01, LINEDEFS, ...rest } = lumpsByName(makeMap('doom'));
   const { THINGS, ...after } = rest;
   const input = saveLumps({ TERROR: MAP01, THINGS, LINEDEFS: LINEDEFS.subarray(14), ...after });
-  const { stdout, stderr } = kerf('-o', newPath(), input);
+  const { stdout, stderr } = kerf('-o', newPath('wad'), input);
   assert.match(stderr, /TERR\*R: sector 0 is not closed/);
   assert.doesNotMatch(stdout + stderr, /error/i);
 });
 
 test('-N keeps the nodes, and -f and -m name the input and the map', () => {
-  const [input, output] = [makeMap('doom'), newPath()];
+  const [input, output] = [makeMap('doom'), newPath('wad')];
   kerf('nodes', input, '--format', 'xnod');
   kerf('-Nb', '-f', input, '-mmap01', '--output-file', output);
-  assert.deepEqual(readLumps(output).NODES, readLumps(input).NODES);
-  assert.equal(readLumps(output).BLOCKMAP.length, 0);
+  assert.deepEqual(lumpsByName(output).NODES, lumpsByName(input).NODES);
+  assert.equal(lumpsByName(output).BLOCKMAP.length, 0);
 });
 
 test('what ZDBSP passes over in silence is a failure', () => {
-  const [input, output] = [makeMap('doom'), newPath()];
+  const [input, output] = [makeMap('doom'), newPath('wad')];
   kerfFails(2, /unknown option -Q/, '-Q', '-o', output, input);
   kerfFails(2, /no input/, '-o', output);
   kerfFails(2, /one input/, '-o', output, input, input);
