@@ -38,8 +38,8 @@ static bool points_at_zone(const bsp_request *request, uint32_t line)
     const uint32_t *ends = request->plan.lines[line].vertex;
     kerf_point start = request->plan.vertices[ends[0]];
     kerf_point direction = point_minus(request->plan.vertices[ends[1]], start);
-    for (const bsp_zone *zone = request->zones; zone < request->zones + request->zone_count;
-         zone++) {
+    for (uint32_t number = 0; number < request->zone_count; number++) {
+        const bsp_zone *zone = &request->zones[number];
         bool right = false, left = false;
         for (uint32_t i = 0; i < zone->corner_count; i++) {
             double side = point_cross(direction, point_minus(zone->corners[i], start));
