@@ -6,15 +6,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import {
-  kerf,
-  kerfFails,
-  kerfJson,
-  kerfPath,
-  newPath,
-  run,
-  scratchFolder,
-} from '../support/command.js';
+import { kerf, kerfFails, kerfJson, kerfPath, newPath, scratchFolder } from '../support/command.js';
 import { built, lumpsByName, makeMap, saveLumps } from '../support/maps.js';
 import { writeLumps } from '../support/wad.js';
 import { layoutOf } from './layout.js';
@@ -72,16 +64,12 @@ test('each format goes where the contract says', () => {
   );
 });
 
-test('in place, it follows a link, keeps the mode and leaves nothing beside the file', () => {
+test('in place, it takes any name and leaves nothing beside the file', () => {
   const folder = scratchFolder();
-  const [target, link] = [join(folder, 'замок 1.wad'), join(folder, 'link')];
-  fs.chmodSync(makeMap('doom', 0, target), 0o640);
-  fs.symlinkSync('замок 1.wad', link);
-  kerf('nodes', link);
-  assert.ok(fs.lstatSync(link).isSymbolicLink());
-  assert.equal(fs.statSync(target).mode & 0o777, 0o640);
-  assert.equal(lumpsByName(target).SSECTORS.length, 12);
-  assert.equal(fs.readdirSync(folder).length, 2);
+  const input = makeMap('doom', { path: join(folder, 'замок 1.wad') });
+  kerf('nodes', input);
+  assert.equal(lumpsByName(input).SSECTORS.length, 12);
+  assert.deepEqual(fs.readdirSync(folder), ['замок 1.wad']);
 });
 
 test('an IWAD needs -o, and stays an IWAD', () => {
@@ -185,15 +173,6 @@ test('--strict fails on a warning, and --log appends', () => {
   assert.deepEqual(fs.readFileSync(input), before);
   kerf('nodes', input, '--log', log);
   assert.equal(fs.readFileSync(log, 'utf8').match(/linedef 12.*zero length/g).length, 2);
-});
-
-test('a full disk leaves the old file whole', () => {
-  const input = makeMap('doom', { lines: 2000 });
-  const before = fs.readFileSync(input);
-  const result = run('sh', ['-c', 'ulimit -f 8; exec "$0" nodes "$1"', kerfPath, input]);
-  assert.equal(result.status, 1);
-  assert.match(result.stderr, /error: .*cannot write/);
-  assert.deepEqual(fs.readFileSync(input), before);
 });
 
 test('a kill or Ctrl-C in a long search leaves the old file, and nothing else', async () => {

@@ -1,8 +1,11 @@
 // Binary maps with an exact number of segs, vertices, lines or subsectors. Sidedef n faces sector n.
 import { saveLumps } from '../support/maps.js';
 
-export const SOLID = -1;
+const SOLID = -1;
 export const words = (values) => Buffer.from(Int16Array.from(values).buffer);
+
+/** The arguments to build a file and keep nothing. */
+export const tried = (path, ...options) => ['nodes', path, '-o', '/dev/null', '-j1', ...options];
 
 export class Drawn {
   /** Flat: x, y. */

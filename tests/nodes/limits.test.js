@@ -1,18 +1,16 @@
-// Each stated limit of the builder and of what it writes: at it, and one past it.
+// Each stated limit of the builder and of what it writes: at it, and one past it. Those that
+// need much memory are in large_limits.test.js.
 import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import test from 'node:test';
 import { repeated, room, saved, withText, zipped } from '../doom/inputs.js';
 import { capped, newPath } from '../support/command.js';
 import { built, lumpsByName, saveLumps } from '../support/maps.js';
-import { Drawn } from './drawn.js';
+import { Drawn, tried } from './drawn.js';
 import { layoutOf } from './layout.js';
 
 const small = capped({ megabytes: 96, seconds: 3 });
 const oneCell = (options) => new Drawn(options).cells(1, 1);
-
-/** The arguments to build a file and keep nothing. */
-const tried = (path, ...options) => ['nodes', path, '-o', '/dev/null', '-j1', ...options];
 
 function build(path, ...options) {
   const output = newPath('wad');
@@ -123,8 +121,7 @@ test('a BLOCKMAP that nothing could fit is left empty', () => {
 
 const mostSectors = oneCell({ sectors: 65536 }).save();
 
-test('a map with a REJECT may have 65,536 sectors', () => {
-  capped({ megabytes: 640 }).kerf(...tried(mostSectors));
+test('a map of over 65,536 sectors gets no REJECT, and all else', () => {
   const refusal = /\.wad: MAP01: it has 65537 sectors, .*limit of 65536/;
   const over = oneCell({ sectors: 65537 }).save();
   small.kerfFails(1, refusal, ...tried(over));
@@ -141,11 +138,6 @@ test('REJECT tables that no file could hold are refused before any is built', ()
   small.kerfFails(1, refusal, ...tried(zipped(repeated(mostSectors, 3))));
   const lastStraw = zipped(withText(''), repeated(mostSectors, 2));
   small.kerfFails(1, refusal, ...tried(lastStraw, '--reject', 'zero'));
-});
-
-test("an archive's new WADs may unpack to 1 GB", () => {
-  const refusal = /\.pk3: .*\.wad: .*new WADs would unpack to more than the limit/;
-  capped({ megabytes: 1200 }).kerfFails(1, refusal, ...tried(zipped(repeated(mostSectors, 2))));
 });
 
 const ballasted = zipped(room, saved('bin', ''));

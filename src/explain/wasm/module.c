@@ -123,8 +123,10 @@ EXPORTED(survey, bool, void)
     kerf_status status = bsp_survey(&HOST, &map.map.plan, (const void *)question.data,
                                     question.size / sizeof(bsp_step), &found, &error);
     table rows = table_start(&answer, "candidates", 4, found.dividing, "line splits right left");
-    for (const bsp_candidate *each = found.lines; each < found.lines + found.dividing; each++)
-        TABLE_ROW(rows, each->line, each->splits, each->segs[KERF_RIGHT], each->segs[KERF_LEFT]);
+    for (size_t i = 0; i < found.dividing; i++) {
+        bsp_candidate each = found.lines[i];
+        TABLE_ROW(rows, each.line, each.splits, each.segs[KERF_RIGHT], each.segs[KERF_LEFT]);
+    }
     memory_free(&HOST, found.lines);
     return conclude(status, &error);
 }
