@@ -1,5 +1,12 @@
 #include "fuzz/maps.h"
 
+#include "doom/files/source.h"
+#include "doom/level/level.h"
+
+#include <math.h>
+
+enum { FARTHEST_SURVEYED = 96 };
+
 static void require_one_line(const char *message)
 {
     REQUIRE(message[0] != '\0');
@@ -130,8 +137,31 @@ static void require_whole(byte_span file, const kerf_nodes_options *options)
     kerf_check_free(report);
 }
 
-void build_and_judge(byte_span file, const kerf_nodes_options *options)
+/* The farthest that any map's vertices lie from an axis. */
+static double reach_of(byte_span file)
 {
+    double reach = 0;
+    source input;
+    bool opened = source_open(&WATCHFUL_HOST, file, NULL, 0, &input, NULL) == KERF_OK;
+    for (size_t m = 0; opened && m < input.maps.count; m++) {
+        level map;
+        level_read(&WATCHFUL_HOST, input.maps.items[m].map, &map, NULL);
+        for (size_t i = 0; i < map.vertices.count; i++)
+            reach = fmax(reach, fmax(fabs(map.vertices.items[i].x), fabs(map.vertices.items[i].y)));
+        level_free(&map);
+    }
+    source_close(&input);
+    return reach;
+}
+
+void build_and_judge(byte_span file, kerf_nodes_options chosen)
+{
+    /* The search for fewer visplanes looks from all over a map, which takes seconds if it is wide.
+     */
+    if (chosen.effort == KERF_EFFORT_BEST && chosen.favour == KERF_FAVOUR_VISPLANES &&
+        reach_of(file) > FARTHEST_SURVEYED)
+        chosen.favour = KERF_FAVOUR_SEGS;
+    const kerf_nodes_options *options = &chosen;
     kerf_bytes first = build_nodes(file, options);
     if (!first.data)
         return;

@@ -27,7 +27,7 @@ kerf_nodes_options choose_nodes_options(uint32_t choices);
 kerf_bytes build_nodes(byte_span file, const kerf_nodes_options *options);
 
 /* Builds; and requires that the checker finds the result whole, and that it builds to itself. */
-void build_and_judge(byte_span file, const kerf_nodes_options *options);
+void build_and_judge(byte_span file, kerf_nodes_options chosen);
 
 /* NULL if the input is refused. `options` may be NULL. */
 kerf_check_report *check_file(byte_span file, const kerf_check_options *options);

@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     wad_draft_lump(&draft, "TEXTMAP", text.data, text.size);
     wad_draft_lump(&draft, "ENDMAP", "", 0);
     kerf_bytes file = wad_draft_finish(&draft);
-    build_and_judge(span_of(file), &options);
+    build_and_judge(span_of(file), options);
     kerf_bytes_free(NULL, &file);
     return 0;
 }

@@ -7,6 +7,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     byte_span file = {data, size};
     kerf_nodes_options options = choose_nodes_options(take_choices(&file));
     kerf_check_free(check_file(file, NULL));
-    build_and_judge(file, &options);
+    build_and_judge(file, options);
     return 0;
 }
