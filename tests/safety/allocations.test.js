@@ -3,11 +3,10 @@ import assert from 'node:assert/strict';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { isDeepStrictEqual } from 'node:util';
 import { build, kerfPath, newPath, run, scratchFolder } from '../support/command.js';
 import { lumpsByName, saveLumps } from '../support/maps.js';
 import { sampleBuiltRoom, sampleRoom } from '../support/samples.js';
-import { filesBelow, oldContentOf } from './writers.js';
+import { assertSameFiles, filesBelow, oldContentOf } from './writers.js';
 
 const shimFolder = join(build, 'obj/tests/safety');
 const OLD = oldContentOf({ inPlace: true });
@@ -44,10 +43,7 @@ function failEachAllocation(words, output = 'map.wad', { threaded = false } = {}
       refusals++;
       assert.match(outcome.messages, /^kerf: error: .*out of memory\n$/m, moment);
       assert.deepEqual([outcome.status, outcome.stdout], [1, ''], moment);
-      assert.ok(
-        isDeepStrictEqual(outcome.files, { [output]: OLD }),
-        `the output changed, ${moment}`,
-      );
+      assertSameFiles(outcome.files, { [output]: OLD }, moment);
     }
   }
   assert.ok(refusals > usual.allocations);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { kerf, kerfPath, run, scratchFolder } from '../support/command.js';
 import { trace } from './strace.js';
-import { filesBelow, lineOf, oldContentOf, WRITERS } from './writers.js';
+import { assertSameFiles, filesBelow, lineOf, oldContentOf, WRITERS } from './writers.js';
 
 // Between two of these nothing changes on the disk, so a kill before each stands for any kill.
 const CHANGES = '/^(p?writev?(64)?|ftruncate|(link|rename|unlink|mkdir)(at2?)?)$';
@@ -55,7 +55,7 @@ function killBeforeEach(job, calls, usual) {
     littered += litter.length;
     if (litter.length || call === calls.at(-1)) {
       assert.equal(trace(job.words, usual).status, 0);
-      assert.deepEqual(filesBelow(job.folder), job.fresh, `the next run ${moment}`);
+      assertSameFiles(filesBelow(job.folder), job.fresh, `the next run ${moment}`);
     }
   }
   return littered;
@@ -118,7 +118,7 @@ test('whichever call on its folder fails, kerf nodes does all or says why it did
     const refused = calls.filter((call) => {
       const result = tamper(job, usual, call, 'error=EIO');
       if (result.status !== 0) assertClearFailure(job, result, /Input\/output/, call.text);
-      assert.deepEqual(filesBelow(job.folder), result.status ? job.old : job.fresh, call.text);
+      assertSameFiles(filesBelow(job.folder), result.status ? job.old : job.fresh, call.text);
       return result.status !== 0;
     });
     // Network file systems report a full disk only on closing.
@@ -130,7 +130,7 @@ test('a write that is cut short by a limit on size loses nothing', () => {
   const job = prepare(inPlace);
   const result = run('prlimit', ['--fsize=100', kerfPath, ...job.words]);
   assertClearFailure(job, result, /File too large/, 'past the limit');
-  assert.deepEqual(filesBelow(job.folder), job.old);
+  assertSameFiles(filesBelow(job.folder), job.old);
 });
 
 test('an interrupted write, or a file system that renames no open file, is no failure', () => {
@@ -142,6 +142,6 @@ test('an interrupted write, or a file system that renames no open file, is no fa
   ]) {
     const call = calls.find((each) => each.name.startsWith(name));
     assert.equal(tamper(job, {}, call, `error=${error}`).status, 0);
-    assert.deepEqual(filesBelow(job.folder), job.fresh);
+    assertSameFiles(filesBelow(job.folder), job.fresh);
   }
 });

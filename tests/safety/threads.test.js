@@ -5,17 +5,17 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { kerf, scratchFolder } from '../support/command.js';
 import { built, makeMap } from '../support/maps.js';
-import { filesBelow } from './writers.js';
+import { assertSameFiles, filesBelow } from './writers.js';
 
 /** With an `output`, compares the files; without, what is printed. */
 function assertSameOnThreads(words, output) {
   const [alone, shared] = ['-j1', '-j4'].map((threads) => {
     const folder = scratchFolder();
     const { stdout } = kerf(...words, threads, ...(output ? ['-o', join(folder, output)] : []));
-    return output ? filesBelow(folder) : { stdout };
+    return output ? filesBelow(folder) : { stdout: Buffer.from(stdout) };
   });
   assert.notDeepEqual(alone, {});
-  assert.deepEqual(shared, alone);
+  assertSameFiles(shared, alone);
 }
 
 const small = makeMap('doom', { lines: 120 });

@@ -1,4 +1,5 @@
 // Every command that writes files, with a small job for each.
+import assert from 'node:assert/strict';
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sampleHills, sampleRoom, sampleScene, sampleStore } from '../support/samples.js';
@@ -58,4 +59,11 @@ export function filesBelow(folder, prefix = '') {
     return Object.entries(filesBelow(path, `${prefix}${name}/`));
   });
   return Object.fromEntries(entries);
+}
+
+/** Takes what filesBelow() gives. Unlike deepEqual(), it does not print every byte. */
+export function assertSameFiles(found, expected, moment = '') {
+  assert.deepEqual(Object.keys(found).sort(), Object.keys(expected).sort(), moment || undefined);
+  for (const name in found)
+    assert.ok(found[name].equals(expected[name]), `${name} differs ${moment}`);
 }
