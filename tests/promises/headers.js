@@ -59,7 +59,7 @@ function fieldsOf(struct) {
 function mayGrow(name, [first], text) {
   const prose = text.replace(/\s*\n( \*(?!\/))?\s*/g, ' ');
   const saysSo = new RegExp(
-    `[Mm]ay gain fields\\. \\*/ typedef struct ${name} |\\b${name}\\b[^.;]* may gain fields`,
+    `[Mm]ay gain fields\\. \\*/ typedef struct ${name} |Only [^.;]*\\b${name}\\b[^.;]* may gain fields`,
   );
   return first.name === 'struct_size' || first.type === 'kerf_scene_node' || saysSo.test(prose);
 }

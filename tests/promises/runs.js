@@ -53,7 +53,7 @@ export function listRuns() {
     ['kerf terrain tiles', hills, '--max-zoom', '0', ...to('tiles'), '--json'],
     ['kerf scene convert', scene, ...to('glb')],
     ['kerf scene links', scene, '--json'],
-    ['kerf scene check', scene],
+    ['kerf scene check', scene, '--json'],
     ['kerf scene hit', scene, '--sphere', '0,0,1,0.5', '--json'],
     ['kerf view', scene, '--size', '16x16', '--shot', newPath('png')],
   ];
@@ -81,7 +81,7 @@ export function listRuns() {
     ],
     'for a fault': [
       ['kerf check', faultyRoom(), '--json'],
-      ['kerf scene check', unrulyScene()],
+      ['kerf scene check', unrulyScene(), '--json'],
     ],
     'for a wrong command line': [
       ...commands.map((command) => [command, '--no-such-flag', ...to('wad')]),
