@@ -1,6 +1,8 @@
 #include "scene_file.h"
 
 #include "base/file.h"
+#include "crash_guard.h"
+#include "gltf/convert.h"
 
 #include <kerf/niff.h>
 
@@ -49,7 +51,7 @@ static kerf_status load_terrain(const kerf_host *host, const char *path,
     if (!options->view)
         return FAIL(
             error, KERF_ERROR_ARGUMENT,
-            "this is a terrain; 'kerf scene convert' makes a scene of it, given --eye and --at");
+            "it is a terrain; 'kerf scene convert' makes a scene of it, given --eye and --at");
     kerf_terrain *terrain;
     TRY(kerf_terrain_open(host, path, &terrain, error));
     kerf_status status = kerf_scene_from_terrain(host, terrain, options->view, scene, error);
@@ -71,7 +73,14 @@ static kerf_status load(const kerf_host *host, const char *path, byte_span file,
                                      .clip = options->clip,
                                      .ignore_extras = options->no_extras,
                                      .allow_outside_paths = options->allow_outside_paths};
-    return kerf_scene_import(host, file.data, file.size, &importing, scene, error);
+    /* A crash in kerf's own readers must stay a crash, for tests to see. */
+    bool is_foreign = !options->was_niff && !gltf_recognize(file);
+    if (is_foreign)
+        crash_guard_raise(path);
+    kerf_status status = kerf_scene_import(host, file.data, file.size, &importing, scene, error);
+    if (is_foreign)
+        crash_guard_lower();
+    return status;
 }
 
 kerf_status scene_file_load(console *terminal, const char *path, scene_file_options *options,

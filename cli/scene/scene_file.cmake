@@ -1,2 +1,2 @@
-add_library(kerf_cli_scene_file STATIC scene_file.c)
+add_library(kerf_cli_scene_file STATIC crash_guard.c scene_file.c)
 target_link_libraries(kerf_cli_scene_file PUBLIC kerf_cli kerf_bridge kerf_import)

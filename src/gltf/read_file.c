@@ -26,7 +26,7 @@ static kerf_status split_glb(byte_span file, byte_span *json, byte_span *binary,
     uint32_t version = load_u32le(file.data + 4), length = load_u32le(file.data + 8);
     *unsupported = version == 1;
     if (version != 2)
-        return FAIL(error, KERF_ERROR_LIMIT, "this is binary glTF of version %u, not 2", version);
+        return FAIL(error, KERF_ERROR_LIMIT, "it is binary glTF of version %u, not 2", version);
     if (length > file.size)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "the file is cut off: its header says %u bytes at byte 8, but it has %zu",
@@ -88,7 +88,7 @@ static kerf_status check_support(reader *self, const cJSON *root, bool *unsuppor
     const char *version = member_text(asset, "version");
     *unsupported = !version || version[0] != '2';
     if (*unsupported)
-        return FAIL(self->error, KERF_ERROR_LIMIT, "this is glTF of version %s, not 2",
+        return FAIL(self->error, KERF_ERROR_LIMIT, "it is glTF of version %s, not 2",
                     version ? version : "unknown");
     json_list required = read_list(self, root, "extensionsRequired");
     for (uint32_t i = 0; i < required.count; i++) {
@@ -160,7 +160,7 @@ static kerf_status read_model(byte_span file, const kerf_gltf_read_options *opti
     byte_span json = file;
     *unsupported = false;
     if (!gltf_recognize(file))
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "this is not glTF");
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "it is not glTF");
     if (span_starts_with(file, "glTF", 4))
         TRY(split_glb(file, &json, &self.binary_chunk, unsupported, error));
     cJSON *root;

@@ -104,7 +104,7 @@ static kerf_status fail_as_assimp(const file_system *files, const char *extensio
     cause[strcspn(cause, "\r\n")] = 0;
     if (strstr(cause, "No suitable reader"))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "this is not NIFF, glTF, OBJ, FBX, COLLADA or any other scene that kerf reads");
+                    "it is not NIFF, glTF, OBJ, FBX, COLLADA or any other scene that kerf reads");
     if (files->refusal.status != KERF_OK)
         return FAIL(error, KERF_ERROR_BAD_INPUT, "%s (Assimp: %s)", files->refusal.message, cause);
     return FAIL(error, KERF_ERROR_BAD_INPUT, "cannot read it%s%s (Assimp: %s)",

@@ -50,11 +50,11 @@ kerf_status kerf_niff_read(const kerf_host *host, const void *data, size_t size,
     *scene = NULL;
     if (is_gamebryo(file))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "this is a Gamebryo (NetImmerse) .nif, which shares only its extension with "
+                    "it is a Gamebryo (NetImmerse) .nif, which shares only its extension with "
                     "Nintendo's NIFF; export it as glTF or OBJ, with NifSkope or Blender");
     if (!is_niff(file))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "this is not a NIFF file: no header of version 1.0 or 2.0 is at byte 0");
+                    "it is not a NIFF file: no header of version 1.0 or 2.0 is at byte 0");
     stream s = {.scene = kerf_scene_create(host),
                 .reading = true,
                 .in = file,

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import test from 'node:test';
 import * as files from '../gltf/files.js';
-import { kerf, kerfFails, scratchFolder } from '../support/command.js';
+import { capped, kerf, kerfFails, scratchFolder } from '../support/command.js';
 import { readPng } from '../support/picture.js';
 import { imagesOf, tga } from './textures.js';
 
@@ -78,6 +78,23 @@ test('what is no scene is refused by name', () => {
     const { stderr } = kerfFails(1, pattern, 'scene', 'convert', at('odd.nif'), '-o', at('x.glb'));
     assert.match(stderr, /odd\.nif/);
   }
+});
+
+test('a file that crashes Assimp is an error that names it', () => {
+  const loop = '<instance_node url="#a"/>';
+  writeFileSync(
+    at('cycle.dae'),
+    `<COLLADA version="1.4.1"><library_nodes><node id="a">${loop}</node></library_nodes>
+      <library_visual_scenes><visual_scene id="s"><node>${loop}</node></visual_scene>
+      </library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>`,
+  );
+  capped({ megabytes: 512 }).kerfFails(
+    1,
+    /cycle\.dae: .*Assimp/,
+    'scene',
+    'links',
+    at('cycle.dae'),
+  );
 });
 
 test('text is read however an editor saved it', () => {
