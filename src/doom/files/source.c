@@ -9,7 +9,7 @@ static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error
 {
     if (span_starts_with(file, "7z\xBC\xAF", 4))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "a 7-Zip archive (pk7), not a WAD or pk3; unpack it, or pack it as a zip");
+                    "it is a 7-Zip archive, not a WAD or pk3; unpack it, or pack it as a zip");
     if (!ARRAY_PUSH(self->host, &self->wads, (source_wad){.unpacked = {.host = self->host}}))
         return FAIL_NO_MEMORY(error);
     return wad_open(self->host, file, &self->wads.items[0].wad, error);

@@ -174,7 +174,7 @@ kerf_status wad_open(const kerf_host *host, byte_span file, wad *self, kerf_erro
 {
     *self = (wad){.host = host};
     if (!is_wad(file))
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "not a WAD: %s",
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "it is not a WAD: %s",
                     file.size ? "it does not start with IWAD or PWAD" : "the file is empty");
     if (file.size < WAD_HEADER_SIZE)
         return FAIL(error, KERF_ERROR_BAD_INPUT, "cut short in its header, at byte %zu", file.size);
