@@ -1,4 +1,3 @@
-#include "scene/check.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
@@ -22,14 +21,12 @@ typedef struct report {
     size_t fault_count;
 } report;
 
-static void put_fault(void *user, const scene_fault *fault)
+static void put_fault(void *user, const kerf_broken_rule *fault)
 {
     report *self = user;
-    kerf_error described;
-    fault_describe(fault, &described);
     self->fault_count++;
     if (!self->json) {
-        buffer_printf(&self->out, "%s\n", described.message);
+        buffer_printf(&self->out, "%s\n", fault->message);
         return;
     }
     json_new_line(&self->out);
@@ -37,7 +34,7 @@ static void put_fault(void *user, const scene_fault *fault)
     json_text(&self->out, "kind", kerf_kind_name(fault->node->kind));
     json_unsigned(&self->out, "index", fault->node->index);
     json_text(&self->out, "field", fault->field);
-    json_text(&self->out, "message", described.message);
+    json_text(&self->out, "message", fault->message);
     json_close_object(&self->out);
 }
 
@@ -49,7 +46,7 @@ static int check(console *terminal, const kerf_scene *scene, bool json)
         json_open_object(&faults.out, NULL);
         json_open_array(&faults.out, "faults");
     }
-    faults.out.failed |= check_rules(scene, put_fault, &faults, NULL) != KERF_OK;
+    faults.out.failed |= kerf_scene_broken_rules(scene, put_fault, &faults, NULL) != KERF_OK;
     if (json) {
         json_close_array(&faults.out);
         json_close_document(&faults.out);

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "crash_guard.h"
-#include "gltf/convert.h"
 
 #include <kerf/niff.h>
 
@@ -74,7 +73,7 @@ static kerf_status load(const kerf_host *host, const char *path, byte_span file,
                                      .ignore_extras = options->no_extras,
                                      .allow_outside_paths = options->allow_outside_paths};
     /* A crash in kerf's own readers must stay a crash, for tests to see. */
-    bool is_foreign = !options->was_niff && !gltf_recognize(file);
+    bool is_foreign = !options->was_niff && !kerf_gltf_recognize(file.data, file.size);
     if (is_foreign)
         crash_guard_raise(path);
     kerf_status status = kerf_scene_import(host, file.data, file.size, &importing, scene, error);

@@ -11,6 +11,9 @@
 extern "C" {
 #endif
 
+/** Whether the bytes start as a .glb or as a JSON object does, even if damaged further on. */
+KERF_API bool kerf_gltf_recognize(const void *data, size_t size);
+
 /** How kerf_gltf_read() finds other files, and what it takes. */
 typedef struct kerf_gltf_read_options {
     size_t struct_size;

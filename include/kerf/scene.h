@@ -77,8 +77,8 @@ KERF_API const char *kerf_volume_type_name(uint32_t type);
  *  every index. */
 KERF_API const float *kerf_values_at(const kerf_values *values, uint32_t index);
 
-/* Validating and walking. All but validation take a scene with sound links: one that kerf read, or
- * that has passed kerf_scene_finish() since it last changed. */
+/* Validating and walking. All but kerf_scene_validate() take a scene with sound links: one that
+ * kerf read, or that has passed kerf_scene_finish() since it last changed. */
 
 /** How much kerf_scene_validate() asks. */
 typedef enum kerf_validation {
@@ -97,6 +97,19 @@ typedef enum kerf_validation {
 /** Fails with KERF_ERROR_BAD_INPUT and the list, node and field of the first fault. */
 KERF_API kerf_status kerf_scene_validate(const kerf_scene *scene, kerf_validation level,
                                          kerf_error *error);
+
+/** One place where a scene breaks a rule of KERF_VALIDATE_WARN. It may gain fields. */
+typedef struct kerf_broken_rule {
+    const kerf_scene_node *node;
+    const char *field;   /**< NIFF's name for it. */
+    const char *message; /**< The place and the cause, on one line. It lasts for the visit. */
+} kerf_broken_rule;
+
+/** Calls `visit` for every such place. Fails only for want of memory, before any visit. */
+KERF_API kerf_status kerf_scene_broken_rules(const kerf_scene *scene,
+                                             void (*visit)(void *user,
+                                                           const kerf_broken_rule *rule),
+                                             void *user, kerf_error *error);
 
 /** One field that links to another node. It may gain fields. */
 typedef struct kerf_link {

@@ -7,9 +7,6 @@
 
 #include <kerf/gltf.h>
 
-/* Whether the bytes start as a .glb or as a JSON object does. */
-bool gltf_recognize(byte_span file);
-
 /* As kerf_gltf_read(). Sets *unsupported on failing for glTF 1.0 or for Draco, which Assimp reads.
  */
 kerf_status gltf_read_scene(const kerf_host *host, byte_span file,

@@ -12,8 +12,9 @@ static byte_span skip_blanks(byte_span text)
     return start ? (byte_span){text.data + start, text.size - start} : text;
 }
 
-bool gltf_recognize(byte_span file)
+bool kerf_gltf_recognize(const void *data, size_t size)
 {
+    byte_span file = {data, size};
     return span_starts_with(file, "glTF", 4) || span_starts_with(skip_blanks(file), "{", 1);
 }
 
@@ -159,7 +160,7 @@ static kerf_status read_model(byte_span file, const kerf_gltf_read_options *opti
                    .place_list = LIST_COUNT};
     byte_span json = file;
     *unsupported = false;
-    if (!gltf_recognize(file))
+    if (!kerf_gltf_recognize(file.data, file.size))
         return FAIL(error, KERF_ERROR_BAD_INPUT, "it is not glTF");
     if (span_starts_with(file, "glTF", 4))
         TRY(split_glb(file, &json, &self.binary_chunk, unsupported, error));

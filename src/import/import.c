@@ -130,7 +130,7 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
         status = FAIL_NO_MEMORY(error);
     else if (file.size == 0)
         status = FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
-    else if (gltf_recognize(file))
+    else if (kerf_gltf_recognize(file.data, file.size))
         status = import_gltf(file, &files, &own, scene, error);
     else
         status = import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,

@@ -183,16 +183,13 @@ typedef struct broken_rules {
     size_t count;
 } broken_rules;
 
-static void note_broken_rule(void *user, const scene_fault *fault)
+static void note_broken_rule(void *user, const kerf_broken_rule *rule)
 {
     broken_rules *rules = user;
     if (++rules->count == 1 && !rules->warned)
-        fault_describe(fault, rules->error);
-    if (rules->count <= MAX_WARNINGS && rules->warned) {
-        kerf_error warning;
-        fault_describe(fault, &warning);
-        host_report(rules->warned, KERF_WARNING, "%s", warning.message);
-    }
+        error_set(rules->error, KERF_ERROR_BAD_INPUT, "%s", rule->message);
+    if (rules->count <= MAX_WARNINGS && rules->warned)
+        host_report(rules->warned, KERF_WARNING, "%s", rule->message);
 }
 
 kerf_status kerf_scene_validate(const kerf_scene *scene, kerf_validation level, kerf_error *error)
@@ -205,7 +202,7 @@ kerf_status kerf_scene_validate(const kerf_scene *scene, kerf_validation level, 
     if (level == KERF_VALIDATE_LINKS)
         return KERF_OK;
     broken_rules rules = {level == KERF_VALIDATE_STRICT ? NULL : scene_host(scene), error};
-    TRY(check_rules(scene, note_broken_rule, &rules, error));
+    TRY(kerf_scene_broken_rules(scene, note_broken_rule, &rules, error));
     if (rules.warned && rules.count > MAX_WARNINGS)
         host_report(rules.warned, KERF_WARNING, "and %zu more", rules.count - MAX_WARNINGS);
     return rules.count > 0 && !rules.warned ? KERF_ERROR_BAD_INPUT : KERF_OK;

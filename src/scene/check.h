@@ -28,9 +28,4 @@ kerf_status check_tri_group(const kerf_scene *scene, const kerf_tri_group *group
 kerf_status check_skin(const kerf_scene *scene, const kerf_skin *skin, scene_fault *fault);
 kerf_status check_parts(const kerf_scene *scene, scene_fault *fault);
 
-/* Visits each rule of the format that a scene with sound links breaks. Fails only for memory. */
-kerf_status check_rules(const kerf_scene *scene,
-                        void (*visit)(void *user, const scene_fault *fault), void *user,
-                        kerf_error *error);
-
 #endif

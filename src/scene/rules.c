@@ -9,7 +9,7 @@ enum { MAX_LIGHTS = 8, MAX_TEXS = 2 };
 
 typedef struct rule_check {
     const kerf_scene *scene;
-    void (*visit)(void *user, const scene_fault *fault);
+    void (*visit)(void *user, const kerf_broken_rule *rule);
     void *user;
 } rule_check;
 
@@ -22,7 +22,9 @@ static void broken(rule_check *c, const kerf_scene_node *node, const char *field
     va_start(arguments, format);
     vsnprintf(fault.cause, sizeof fault.cause, format, arguments);
     va_end(arguments);
-    c->visit(c->user, &fault);
+    kerf_error described;
+    fault_describe(&fault, &described);
+    c->visit(c->user, &(kerf_broken_rule){node, field, described.message});
 }
 
 static void check_mat(rule_check *c, const kerf_mat *mat)
@@ -63,9 +65,9 @@ static void check_name(rule_check *c, const kerf_name *name)
         }
 }
 
-kerf_status check_rules(const kerf_scene *scene,
-                        void (*visit)(void *user, const scene_fault *fault), void *user,
-                        kerf_error *error)
+kerf_status kerf_scene_broken_rules(const kerf_scene *scene,
+                                    void (*visit)(void *user, const kerf_broken_rule *rule),
+                                    void *user, kerf_error *error)
 {
     uint8_t *parent_counts = tree_count_parents(scene);
     if (!parent_counts)
