@@ -1,4 +1,5 @@
 // Small image files for textures, and those that kerf wrote.
+import { deflateSync, gzipSync } from 'node:zlib';
 import { readGlb, viewBytes } from '../gltf/files.js';
 import { readPng } from '../support/picture.js';
 
@@ -14,6 +15,22 @@ export function tga(width, height, colorAt) {
     file.set([b, g, r, a], 18 + 4 * i);
   }
   return file;
+}
+
+/** A black PNG of one bit a pixel, which is small whatever its sides. */
+export function flatPng(width, height) {
+  const word = (value) => Buffer.from(Uint32Array.of(value).buffer).reverse();
+  const chunk = (type, ...parts) => {
+    const body = Buffer.concat([Buffer.from(type), ...parts]);
+    const crc = gzipSync(body).subarray(-8, -4).reverse();
+    return Buffer.concat([word(body.length - 4), body, crc]);
+  };
+  return Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1A\n', 'latin1'),
+    chunk('IHDR', word(width), word(height), Buffer.from([1, 0, 0, 0, 0])),
+    chunk('IDAT', deflateSync(Buffer.alloc(height * (1 + Math.ceil(width / 8))))),
+    chunk('IEND'),
+  ]);
 }
 
 export function imagesOf(path) {
