@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,15 +19,37 @@ void usage_error(const arguments *line, const char *format, ...)
     exit(EXIT_USAGE);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+bool arguments_is_question(const char *word)
+{
+    return asks_for_help(word) || strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0;
+}
+
 static void answer_help(const arguments *line, const char *word)
 {
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-        fputs(line->help, stdout);
-    else if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
-        printf("kerf %s\n", kerf_version());
-    else
+    if (!arguments_is_question(word))
         return;
-    exit(fflush(stdout) == 0 ? EXIT_DONE : EXIT_FAILED);
+    if (asks_for_help(word))
+        fputs(line->help, stdout);
+    else
+        printf("kerf %s\n", kerf_version());
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        exit(EXIT_DONE);
+    fprintf(stderr, "kerf: error: standard output: cannot write: %s\n", strerror(errno));
+    exit(EXIT_FAILED);
+}
+
+static void check_output_name(const arguments *line)
+{
+    if (!*line->value)
+        usage_error(line, "--%s needs a value, and is empty", line->current->name);
+    if (strcmp(line->value, "-") == 0)
+        usage_error(line,
+                    "'-' does not name standard output; write /dev/stdout, or ./- for a file");
 }
 
 static int take_option(arguments *line, const option *found, const char *attached)
@@ -36,10 +59,13 @@ static int take_option(arguments *line, const option *found, const char *attache
     if (attached && !found->takes_value)
         usage_error(line, "--%s takes no value", found->name);
     if (!attached && found->takes_value) {
-        if (!*line->rest)
+        /* A value that does start so can be attached with "=". */
+        if (!*line->rest || strncmp(*line->rest, "--", 2) == 0)
             usage_error(line, "--%s needs a value", found->name);
         line->value = *line->rest++;
     }
+    if (line->value && found->id == 'o')
+        check_output_name(line);
     return found->id;
 }
 
@@ -103,10 +129,20 @@ int subcommand_run(arguments *line, const subcommand *table)
     const char *word = *line->rest;
     if (!word)
         usage_error(line, "no command was given");
-    answer_help(line, strcmp(word, "help") == 0 ? "--help" : word);
+    if (strcmp(word, "help") == 0) { /* "help A B" is "A B --help". */
+        static char help_option[] = "--help";
+        char **at = line->rest;
+        for (; at[1]; at++)
+            at[0] = at[1];
+        *at = help_option;
+        word = *line->rest;
+    }
+    answer_help(line, word);
     for (; table->name; table++) {
         if (strcmp(word, table->name) == 0)
             return table->run(line->rest + 1);
     }
+    if (word[0] == '-')
+        usage_error(line, "a command must come before '%s'", word);
     usage_error(line, "unknown command '%s'", word);
 }

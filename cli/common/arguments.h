@@ -30,6 +30,8 @@ typedef struct arguments {
 } arguments;
 
 int arguments_next(arguments *line);
+/* Whether it is --help or --version, in either spelling. */
+bool arguments_is_question(const char *word);
 
 _Noreturn void usage_error(const arguments *line, const char *format, ...) PRINTF_LIKE(2);
 

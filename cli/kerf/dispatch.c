@@ -61,5 +61,10 @@ int run_kerf(int count, char **words)
     if (!named->name && strchr(*line.rest, '.') && file_exists(*line.rest))
         usage_error(&line, "no command was given; to build that file's nodes, run: kerf nodes %s",
                     *line.rest);
+    if (!named->name && line.rest[0][0] == '-' && !arguments_is_question(*line.rest))
+        usage_error(&line,
+                    "a command must come before '%s'; or, for ZDBSP's command line, name an output "
+                    "with -o",
+                    *line.rest);
     return subcommand_run(&line, commands);
 }

@@ -88,6 +88,16 @@ static int explain(console *terminal, const char *input, const char *output,
     return status == KERF_OK ? console_print(terminal, &printed) : console_fail(terminal, &error);
 }
 
+static void tell_of_idle_options(console *terminal, const kerf_explain_options *options)
+{
+    bool is_page = options->format == KERF_EXPLAIN_HTML;
+    if (is_page && options->depth)
+        host_report(&terminal->host, KERF_NOTICE, "--depth has no effect on a page");
+    if (!is_page && (options->spacing || options->no_limits))
+        host_report(&terminal->host, KERF_NOTICE, "%s has no effect on text or SVG",
+                    options->spacing ? "--spacing" : "--no-limits");
+}
+
 int run_explain(char **words)
 {
     arguments line = {.command = "kerf explain", .help = HELP, .options = OPTIONS, .rest = words};
@@ -116,5 +126,6 @@ int run_explain(char **words)
     options.format = format_of(&line, output);
     arguments_protect_input(&line, output, input);
     arguments_protect_input(&line, output, options.picks.name);
+    tell_of_idle_options(&terminal, &options);
     return explain(&terminal, input, output, &options);
 }

@@ -122,6 +122,15 @@ static uint32_t read_parts(const arguments *line)
     }
 }
 
+static kerf_cpu read_cpu(const arguments *line)
+{
+    kerf_cpu cpu = (kerf_cpu)argument_choice(line, CPU_NAMES), best = kerf_cpu_best();
+    if (cpu > KERF_CPU_PLAIN && cpu != best && !(cpu == KERF_CPU_AVX2 && best == KERF_CPU_AVX512))
+        usage_error(line, "this machine cannot run the CPU path %s; its fastest is %s",
+                    CPU_NAMES[cpu], CPU_NAMES[best]);
+    return cpu;
+}
+
 static void read_option(nodes_command *command, const arguments *line, int id)
 {
     enum { GREATEST_BUDGET = 1000000 };
@@ -143,7 +152,7 @@ static void read_option(nodes_command *command, const arguments *line, int id)
     case VANILLA_TRICKS: options->vanilla_tricks = true; break;
     case STRICT: command->strict = true; break;
     case LOG: command->terminal.log_path = line->value; break;
-    case CPU: options->cpu = (kerf_cpu)argument_choice(line, CPU_NAMES); break;
+    case CPU: options->cpu = read_cpu(line); break;
     case JSON: command->json = true; break;
     case QUIET: command->quiet = true; break;
     default: argument_sole_operand(line, &command->input);

@@ -118,6 +118,13 @@ static kerf_status check_paths(nodes_command *self, kerf_error *error)
     if (are_one_file(self->output, picks) || are_one_file(self->output, rmb))
         return FAIL(error, KERF_ERROR_ARGUMENT,
                     "the output would replace the input '%s'; give it another name", self->output);
+    /* The result points into the input's pages, so it can only take the input's place whole. */
+    const char *output = self->output ? self->output : self->input;
+    if (file_is_written_directly(output) && are_one_file(output, self->input))
+        return FAIL(error, KERF_ERROR_ARGUMENT,
+                    "%s is a pipe, a device or a descriptor, so it cannot be rewritten in place; "
+                    "name another output with -o",
+                    self->input);
     return log ? file_append(log, "", 0, error) : KERF_OK;
 }
 

@@ -1,7 +1,7 @@
 /** What every part of kerf shares: status codes, errors, the host's services and byte buffers.
  *
- *  The library has no globals, never prints and never exits, and threads may call it at once on
- *  different objects. Paths are UTF-8.
+ *  The library never prints and never exits. Threads may call it at once on different objects,
+ *  unless a header says otherwise. Paths are UTF-8.
  *
  *  A program that works with one version works with every later one. Enumerations may gain values.
  *  Structs that start with `struct_size` may gain fields: zero the struct, which gives the
@@ -17,9 +17,7 @@
 #include <stdint.h>
 
 /** Marks the functions that the libraries export. */
-#if defined(_WIN32) && defined(KERF_BUILDING_DLL)
-#define KERF_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define KERF_API __attribute__((visibility("default")))
 #else
 #define KERF_API

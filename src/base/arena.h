@@ -35,12 +35,6 @@ static inline void *arena_take(arena *self, size_t size)
     return self->top.at - size;
 }
 
-/* Gives back all but `size` bytes of what was taken last. */
-static inline void arena_trim(arena *self, void *last, size_t size)
-{
-    self->top.at = (uint8_t *)last + arena_rounded(size);
-}
-
 void arena_free(arena *self);
 
 #endif

@@ -8,8 +8,7 @@
 typedef struct input_file {
     const kerf_host *host;
     byte_span bytes;
-    bool mapped;    /* Mapped pages cost nothing until they are read. */
-    bool is_stream; /* A pipe or a device, which cannot be rewritten. */
+    bool mapped; /* Mapped pages cost nothing until they are read. */
 } input_file;
 
 /* Refuses a file of more than `size_limit` bytes before reading it. */
@@ -47,6 +46,8 @@ bool file_exists(const char *path);
 bool file_is_same(const char *first, const char *second);
 /* How many hard links a file has; 0 if there is no such file. */
 uint32_t file_name_count(const char *path);
+/* Whether it is a device, a pipe or an open descriptor, which a writer does not replace. */
+bool file_is_written_directly(const char *path);
 /* Whether it is /dev/stdout, or another name for that descriptor. */
 bool file_is_standard_output(const char *path);
 

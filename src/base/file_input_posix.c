@@ -30,8 +30,7 @@ static kerf_status load(int descriptor, const char *path, uint64_t size_limit, i
                         kerf_error *error)
 {
     struct stat about;
-    file->is_stream = fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode);
-    if (!file->is_stream && about.st_size > 0) {
+    if (fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0) {
         if ((uint64_t)about.st_size > MIN(size_limit, SIZE_MAX))
             return FAIL_TOO_LARGE(error, path, size_limit);
         void *pages = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);

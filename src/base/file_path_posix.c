@@ -44,11 +44,24 @@ bool path_follow_links(char path[PATH_MAX])
     return false;
 }
 
-bool file_is_standard_output(const char *path)
+static int descriptor_behind_links(const char *path)
 {
     char target[PATH_MAX];
-    return snprintf(target, sizeof target, "%s", path) < PATH_MAX && path_follow_links(target) &&
-           path_descriptor(target) == STDOUT_FILENO;
+    return snprintf(target, sizeof target, "%s", path) < PATH_MAX && path_follow_links(target)
+               ? path_descriptor(target)
+               : -1;
+}
+
+bool file_is_written_directly(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && !S_ISDIR(about.st_mode) &&
+           (!S_ISREG(about.st_mode) || descriptor_behind_links(path) >= 0);
+}
+
+bool file_is_standard_output(const char *path)
+{
+    return descriptor_behind_links(path) == STDOUT_FILENO;
 }
 
 bool file_exists(const char *path)

@@ -7,12 +7,16 @@ bool file_exists(const char *path)
     return widen(path, wide) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
 }
 
-static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
+static HANDLE open_to_ask(const char *path)
 {
     wchar_t wide[PATH_SIZE];
-    HANDLE handle = widen(path, wide)
-                        ? CreateFileW(wide, 0, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL)
-                        : INVALID_HANDLE_VALUE;
+    return widen(path, wide) ? CreateFileW(wide, 0, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL)
+                             : INVALID_HANDLE_VALUE;
+}
+
+static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
+{
+    HANDLE handle = open_to_ask(path);
     if (handle == INVALID_HANDLE_VALUE)
         return false;
     bool known = GetFileInformationByHandle(handle, identity);
@@ -32,6 +36,16 @@ uint32_t file_name_count(const char *path)
 {
     BY_HANDLE_FILE_INFORMATION identity;
     return identify(path, &identity) ? identity.nNumberOfLinks : 0;
+}
+
+bool file_is_written_directly(const char *path)
+{
+    HANDLE handle = open_to_ask(path);
+    if (handle == INVALID_HANDLE_VALUE)
+        return false;
+    bool is_device = GetFileType(handle) != FILE_TYPE_DISK;
+    CloseHandle(handle);
+    return is_device;
 }
 
 bool file_is_standard_output(const char *path)

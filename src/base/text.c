@@ -4,11 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool text_equal_caseless(const char *a, const char *b)
+int text_compare_caseless(const char *a, const char *b)
 {
     for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
         b++;
-    return *a == *b;
+    return (uint8_t)ascii_lower(*a) - (uint8_t)ascii_lower(*b);
+}
+
+bool text_equal_caseless(const char *a, const char *b)
+{
+    return text_compare_caseless(a, b) == 0;
 }
 
 bool text_ends_with_caseless(const char *text, const char *ending)

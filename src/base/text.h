@@ -16,6 +16,7 @@ static inline const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
+int text_compare_caseless(const char *a, const char *b);
 bool text_equal_caseless(const char *a, const char *b);
 bool text_ends_with_caseless(const char *text, const char *ending);
 

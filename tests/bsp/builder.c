@@ -188,6 +188,9 @@ static void bad_plans_and_cancelling_give_their_status_and_no_tree(void **state)
     assert_contains(error.message, "vertex 3");
     plan.vertex_count = 2;
     assert_int_equal(kerf_bsp_build(NULL, &plan, NULL, &tree, &error), KERF_ERROR_BAD_INPUT);
+    plan.line_count = (1 << 24) + 1; /* Refused before any is read. */
+    assert_int_equal(kerf_bsp_build(NULL, &plan, NULL, &tree, &error), KERF_ERROR_LIMIT);
+    assert_contains(error.message, "limit of 16777216 lines");
     plan.line_count = 0;
     assert_int_equal(kerf_bsp_build(NULL, &plan, NULL, &tree, &error), KERF_ERROR_BAD_INPUT);
     assert_null(tree);

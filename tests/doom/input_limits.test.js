@@ -1,9 +1,10 @@
 // Each stated limit of the readers and the checker: at it, and one past it.
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, truncateSync } from 'node:fs';
+import { linkSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'node:test';
 import { constants, deflateRawSync } from 'node:zlib';
-import { capped } from '../support/command.js';
+import { capped, scratchFolder } from '../support/command.js';
 import { built, lumpsByName, saveLumps } from '../support/maps.js';
 import { nodes, repeated, room, saved, withText, zipped } from './inputs.js';
 
@@ -67,6 +68,14 @@ test('a file may hold 16,384 maps, in however many WADs', () => {
   kerf(...nodes(full, '--only', 'reject'));
   kerfFails(1, /\.wad: .*limit of 16384 maps/, ...nodes(repeated(room, 16385)));
   kerfFails(1, /\.pk3: .*limit of 16384 maps/, 'check', zipped(full, room), '-j1');
+});
+
+test('those maps may be in a WAD each', () => {
+  const folder = scratchFolder();
+  const paths = Array.from({ length: 16384 }, (_, i) => join(folder, `m${i}.wad`));
+  for (const path of paths) linkSync(room, path);
+  const quick = capped({ megabytes: 128, seconds: 2 });
+  quick.kerf(...nodes(zipped(...paths), '--map', 'm7'));
 });
 
 test('a file may hold 1,048,576 lumps, in however many WADs', () => {

@@ -223,3 +223,11 @@ test('the output never replaces the picks or the map', () => {
   symlinkSync(room, link);
   kerfFails(2, /replace the input/, 'explain', room, '-o', link);
 });
+
+test('an option that the chosen output has no use for gets a notice', () => {
+  const notices = (...words) => kerf('explain', makeMap(), ...words).stderr;
+  assert.match(notices('--spacing', '64'), /notice: --spacing has no effect on text or SVG/);
+  assert.match(notices('--no-limits', '-o', newPath('svg')), /notice: --no-limits has no effect/);
+  assert.match(notices('--depth', '2', '-o', newPath('html')), /notice: --depth has no effect/);
+  assert.equal(notices('--depth', '2'), '');
+});

@@ -6,7 +6,15 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { kerf, kerfFails, kerfJson, kerfPath, newPath, scratchFolder } from '../support/command.js';
+import {
+  kerf,
+  kerfFails,
+  kerfJson,
+  kerfPath,
+  newPath,
+  run,
+  scratchFolder,
+} from '../support/command.js';
 import { built, lumpsByName, makeMap, saveLumps } from '../support/maps.js';
 import { writeLumps } from '../support/wad.js';
 import { layoutOf } from './layout.js';
@@ -70,6 +78,32 @@ test('in place, it takes any name and leaves nothing beside the file', () => {
   kerf('nodes', input);
   assert.equal(lumpsByName(input).SSECTORS.length, 12);
   assert.deepEqual(fs.readdirSync(folder), ['замок 1.wad']);
+});
+
+test('a forgotten or empty output makes no file', () => {
+  const [input, cwd] = [makeMap('doom'), scratchFolder()];
+  for (const [words, cause] of [
+    [['-o', '--json'], /--output needs a value/],
+    [['-o', ''], /--output needs a value/],
+    [['--output='], /--output needs a value/],
+    [['-o', '-'], /write \/dev\/stdout/],
+  ]) {
+    const { status, stderr } = run(kerfPath, ['nodes', input, ...words], { cwd });
+    assert.deepEqual([status, cause.test(stderr), fs.readdirSync(cwd)], [2, true, []], stderr);
+  }
+  assert.equal(run(kerfPath, ['nodes', input, '--output=--odd'], { cwd }).status, 0);
+  assert.deepEqual(fs.readdirSync(cwd), ['--odd']);
+});
+
+test('options with no command are told what they lack, and help takes a command', () => {
+  kerfFails(2, /command must come before '-X'.*ZDBSP.*-o/, '-X', makeMap('doom'));
+  assert.equal(kerf('help', 'nodes').stdout, kerf('nodes', '--help').stdout);
+  assert.equal(kerf('help').stdout, kerf('--help').stdout);
+});
+
+test('a CPU path that the machine lacks is named', () => {
+  const absent = process.arch === 'arm64' ? 'avx2' : 'neon';
+  kerfFails(2, RegExp(`cannot run the CPU path ${absent}`), 'nodes', makeMap(), '--cpu', absent);
 });
 
 test('an IWAD needs -o, and stays an IWAD', () => {

@@ -23,10 +23,18 @@ function flagsToTry(help) {
   assert.ok(source, `no file of cli/ holds '${start}'`);
   const inTable = [...source.matchAll(/\{(?:'(\w)'|\w+), "([\w-]+)"(?:, (?:true|false))?\}/g)];
   const inHelp = [...help.matchAll(/^ +(?:-(\w), )?--([\w-]+)/gm)];
-  const flags = [...inHelp, ...inTable].flatMap(([, letter, name]) =>
+  return [...inHelp, ...inTable].map(([, letter, name]) => ({ letter, name }));
+}
+
+function factsOfFlags(ask, flags) {
+  const spellings = flags.flatMap(({ letter, name }) =>
     letter ? [`--${name}`, `-${letter}`] : `--${name}`,
   );
-  return [...new Set(flags)].sort();
+  const twins = flags.flatMap(({ letter, name }) => (letter ? `-${letter} is --${name}` : []));
+  return [
+    ...[...new Set(spellings)].sort().flatMap((flag) => factsOfFlag(ask, flag)),
+    ...[...new Set(twins)].sort().map((twin) => [twin, 'yes']),
+  ];
 }
 
 /** `ask` ends each line with --help, so no command does any work. */
@@ -55,7 +63,7 @@ export function factsOfCommand(program, words, name = ['kerf', ...words].join(' 
     const below = [...help.split('examples:')[0].matchAll(/^ {2}([a-z]+) {2}/gm)];
     return below.flatMap(([, word]) => factsOfCommand(program, [...words, word]));
   }
-  const facts = flagsToTry(help).flatMap((flag) => factsOfFlag(ask, flag));
+  const facts = factsOfFlags(ask, flagsToTry(help));
   return [[name, 'a command'], ...facts.map(([flag, value]) => [`${name} ${flag}`, value])];
 }
 

@@ -9,12 +9,19 @@ import { sampleRoom } from '../support/samples.js';
 import { ZDBSP } from './flags.js';
 import { listRuns } from './runs.js';
 
-/** [path, type] of `value` and of all in it, with paths as jq writes them. */
+/** [path, type] of `value` and of all in it, with paths as jq writes them. Programs branch on kinds
+ * and formats, so those words are facts too. */
 function fieldsOf(value, path = '') {
   const type = Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value;
   const step = (key) => (type === 'array' ? `${path}[]` : `${path}.${key}`);
   const members = ['array', 'object'].includes(type) ? Object.entries(value) : [];
-  return [[path || '.', type], ...members.flatMap(([key, item]) => fieldsOf(item, step(key)))];
+  const isWord = type === 'string' && /\.(kind|format|variant)$/.test(path);
+  const word = isWord ? [[`${path} "${value}"`, 'given']] : [];
+  return [
+    [path || '.', type],
+    ...word,
+    ...members.flatMap(([key, item]) => fieldsOf(item, step(key))),
+  ];
 }
 
 /** [subject, value] pairs. */

@@ -170,6 +170,22 @@ test('a named pipe is written to, not replaced', () => {
   assert.deepEqual(fs.readFileSync(`${pipe}.copy`), built);
 });
 
+test('what cannot be replaced whole is not rebuilt in place', () => {
+  for (const script of [
+    '"$0" nodes /dev/fd/3 3<> "$1"',
+    '"$0" nodes "$1" -o /dev/stdout 1<> "$1"',
+    '"$0" -o /dev/stdout "$1" >> "$1"',
+    'cat "$1" | "$0" nodes /dev/stdin',
+    'mkfifo "$1.pipe"; timeout -s KILL 60 "$0" nodes "$1.pipe"',
+  ]) {
+    const map = newMap();
+    const { status, stderr } = shell(script, map);
+    assert.equal(status, 2, script);
+    assert.match(stderr, /cannot be rewritten in place; name another output/);
+    assert.deepEqual(fs.readFileSync(map), unbuilt);
+  }
+});
+
 test('with the standard streams closed, no message lands in the file', () => {
   const [map, copy] = [newMap(), newMap()];
   fs.writeFileSync(`${map}.picks`, 'kerf-picks 1\nmap MAP01\nroot 7 240 288 240 96\n');
@@ -179,7 +195,9 @@ test('with the standard streams closed, no message lands in the file', () => {
 });
 
 test('a report that cannot be written is an error', () => {
-  const { status, stderr } = shell('"$0" check "$1" --json > /dev/full', sampleBuiltRoom());
-  assert.equal(status, 1);
-  assert.match(stderr, /error: standard output: cannot write: No space left/);
+  for (const words of ['check "$1" --json', '--help', 'nodes --version']) {
+    const { status, stderr } = shell(`"$0" ${words} > /dev/full`, sampleBuiltRoom());
+    assert.equal(status, 1);
+    assert.match(stderr, /error: standard output: cannot write: No space left/);
+  }
 });

@@ -58,11 +58,13 @@ void test_host_open(test_host *self)
                                  .thread_count = 1}};
 }
 
-void fail_each_allocation(kerf_status (*attempt)(const kerf_host *host, void *input), void *input)
+static void fail_each_with(uint32_t thread_count,
+                           kerf_status (*attempt)(const kerf_host *host, void *input), void *input)
 {
     for (long failing = 1;; failing++) {
         test_host host;
         test_host_open(&host);
+        host.host.thread_count = thread_count;
         host.failing_allocation = failing;
         kerf_status status = attempt(&host.host, input);
         if (host.live_blocks != 0 || (status != KERF_OK && status != KERF_ERROR_NO_MEMORY))
@@ -73,4 +75,10 @@ void fail_each_allocation(kerf_status (*attempt)(const kerf_host *host, void *in
             return;
         }
     }
+}
+
+void fail_each_allocation(kerf_status (*attempt)(const kerf_host *host, void *input), void *input)
+{
+    fail_each_with(1, attempt, input);
+    fail_each_with(2, attempt, input);
 }

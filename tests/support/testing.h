@@ -35,8 +35,8 @@ typedef struct test_host {
 
 void test_host_open(test_host *self);
 
-/* Runs `attempt` with its first allocation failing, then its second, and so on to the last. Each
- * run must report KERF_ERROR_NO_MEMORY, or succeed, and leak nothing. */
+/* Runs `attempt` with its first allocation failing, then its second, and so on to the last, on one
+ * thread and on two. Each run must report KERF_ERROR_NO_MEMORY, or succeed, and leak nothing. */
 void fail_each_allocation(kerf_status (*attempt)(const kerf_host *host, void *input), void *input);
 
 #endif

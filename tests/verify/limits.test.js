@@ -1,7 +1,7 @@
 // kerf check --limits, on maps whose counts can be worked out by hand.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { kerf } from '../support/command.js';
+import { capped, kerf } from '../support/command.js';
 import { built } from '../support/maps.js';
 import { check, corridor, Drawing, kinds } from './maps.js';
 
@@ -17,6 +17,14 @@ test('one room needs two visplanes, and its spots keep a player off the walls', 
   );
   assert.equal(survey(map, '--spacing', '16').limits.spots, 14 * 6);
   assert.equal(check(built(map.save())).limits, undefined);
+});
+
+test('a map of more than 262,144 spots gets a wider grid', () => {
+  const map = new Drawing();
+  map.row([map.sector()], 2088, 2088); // 514 spots a side at 4 units apart.
+  const words = ['check', built(map.save()), '--limits', '--spacing', '4', '--json', '-j1'];
+  const [{ limits }] = JSON.parse(capped({ seconds: 20 }).kerf(...words).stdout).maps;
+  assert.ok(limits.spacing > 4 && limits.spots > 50000 && limits.spots <= 262144);
 });
 
 test('128 visplanes fit and 129 are a warning, in the text too', () => {

@@ -4,6 +4,7 @@
 #include "doom/limits.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static kerf_status open_bare_wad(source *self, byte_span file, kerf_error *error)
 {
@@ -33,18 +34,33 @@ bool source_map_answers_to(const source_map *found, const char *name)
            (owner->path && text_equal_caseless(owner->path, name));
 }
 
-/* Editors leave the marker MAP01 in maps/map02.wad too, but to a port MAP01 is maps/map01.wad. */
-static void find_taken_markers(source *self)
+static int compare_stems(const void *one, const void *other)
 {
+    return text_compare_caseless(*(const char *const *)one, *(const char *const *)other);
+}
+
+/* Editors leave the marker MAP01 in maps/map02.wad too, but to a port MAP01 is maps/map01.wad. */
+static kerf_status find_taken_markers(source *self, kerf_error *error)
+{
+    if (!self->is_archive)
+        return KERF_OK;
+    const char **stems = memory_zeroed(self->host, self->wads.count, sizeof *stems);
+    if (!stems)
+        return FAIL_NO_MEMORY(error);
+    size_t count = 0;
+    for (size_t w = 0; w < self->wads.count; w++) {
+        if (is_named_by_stem(&self->wads.items[w]))
+            stems[count++] = self->wads.items[w].stem;
+    }
+    qsort(stems, count, sizeof *stems, compare_stems);
     for (size_t w = 0; w < self->wads.count; w++) {
         source_wad *each = &self->wads.items[w];
-        for (size_t i = 0; is_named_by_stem(each) && !each->marker_is_taken && i < self->maps.count;
-             i++) {
-            const source_wad *other = self->maps.items[i].owner;
-            each->marker_is_taken = other != each && is_named_by_stem(other) &&
-                                    text_equal_caseless(other->stem, each->wad.maps.items->name);
-        }
+        const char *marker = is_named_by_stem(each) ? each->wad.maps.items->name : NULL;
+        each->marker_is_taken =
+            marker && bsearch(&marker, stems, count, sizeof *stems, compare_stems);
     }
+    memory_free(self->host, stems);
+    return KERF_OK;
 }
 
 static kerf_status list_maps(source *self, kerf_error *error)
@@ -124,7 +140,7 @@ kerf_status source_open(const kerf_host *host, byte_span file, const char *const
     TRY(self->is_archive ? source_open_archive(self, file, error)
                          : open_bare_wad(self, file, error));
     TRY(list_maps(self, error));
-    find_taken_markers(self);
+    TRY(find_taken_markers(self, error));
     TRY(choose_maps(self, names, name_count, error));
     return check_total_size(self, error);
 }

@@ -11,7 +11,7 @@ typedef struct source_wad {
     wad wad;
     char *path;                     /* Within the archive; NULL for a bare WAD. */
     char stem[MAX_STEM_LENGTH + 1]; /* Its file name without the extension. */
-    bool marker_is_taken;           /* Its one map's marker is the stem of another such WAD. */
+    bool marker_is_taken;           /* Its one map's marker is the stem of such a WAD. */
     size_t member;                  /* Its index in the archive. */
     buffer unpacked;                /* Its bytes, if it came from an archive. */
 } source_wad;
