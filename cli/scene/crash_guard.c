@@ -29,7 +29,8 @@ void crash_guard_raise(const char *path)
     text_copy_printable(name, sizeof name, path);
     message_size = (size_t)snprintf(
         message, sizeof message,
-        "kerf: error: %s: reading it through Assimp crashed; it is damaged, or nested too deeply\n",
+        "kerf: error: %s: reading it through Assimp crashed; it is damaged, or too deep or too "
+        "large for the memory\n",
         name);
     sigaltstack(&(stack_t){.ss_sp = own_stack, .ss_size = sizeof own_stack}, &earlier_stack);
     struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK};

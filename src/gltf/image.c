@@ -1,5 +1,6 @@
 #include "gltf/image.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <spng.h>
@@ -23,6 +24,13 @@ static kerf_status allocate_pixels(pixel_supply supply, int64_t width, int64_t h
         return FAIL_ALLOWANCE(error, "the pixels of all images");
     picture->pixels = memory_allocate(supply.host, image_size(picture), 1);
     return picture->pixels ? KERF_OK : FAIL_NO_MEMORY(error);
+}
+
+/* The codecs, and zlib within spng, report a failed malloc() as damage. Only errno tells them
+ * apart, so it must have been cleared before they ran. */
+static kerf_status blame_memory(kerf_status status, kerf_error *error)
+{
+    return status == KERF_ERROR_BAD_INPUT && errno == ENOMEM ? FAIL_NO_MEMORY(error) : status;
 }
 
 static kerf_status png_status(int code, kerf_error *error)
@@ -79,6 +87,7 @@ kerf_status image_decode(const kerf_host *host, byte_span file, allowance *left,
     pixel_supply supply = {host, left};
     kerf_status status;
     *picture = (image){0};
+    errno = 0;
     if (span_starts_with(file, "\x89PNG", 4)) {
         spng_ctx *png = spng_ctx_new(0);
         status = decode_png(supply, png, file, picture, error);
@@ -88,6 +97,7 @@ kerf_status image_decode(const kerf_host *host, byte_span file, allowance *left,
     } else {
         status = decode_other(supply, file, picture, error);
     }
+    status = blame_memory(status, error);
     if (status != KERF_OK) {
         memory_free(host, picture->pixels);
         *picture = (image){0};
@@ -152,11 +162,13 @@ static int encode_png(spng_ctx *png, buffer *out, const image *picture, uint8_t 
 kerf_status image_put_png(buffer *out, const image *picture, kerf_error *error)
 {
     uint8_t *indices = memory_allocate(out->host, picture->width, picture->height);
+    errno = 0;
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     int code = indices && png ? encode_png(png, out, picture, indices) : SPNG_EMEM;
+    kerf_status status = blame_memory(png_status(out->failed ? SPNG_EMEM : code, error), error);
     spng_ctx_free(png);
     memory_free(out->host, indices);
-    return png_status(out->failed ? SPNG_EMEM : code, error);
+    return status;
 }
 
 bool image_has_partial_alpha(const image *picture)

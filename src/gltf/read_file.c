@@ -2,6 +2,8 @@
 #include "gltf/reader.h"
 #include "gltf/uri.h"
 
+#include <errno.h>
+
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
 static byte_span skip_blanks(byte_span text)
@@ -53,9 +55,12 @@ static kerf_status parse_json(byte_span file, byte_span json, cJSON **root, kerf
 {
     const char *end = NULL;
     json = skip_blanks(json);
+    errno = 0;
     *root = cJSON_ParseWithLengthOpts((const char *)json.data, json.size, &end, false);
     if (*root)
         return KERF_OK;
+    if (errno == ENOMEM) /* cJSON has no other way to say so. */
+        return FAIL_NO_MEMORY(error);
     const uint8_t *fault = end ? (const uint8_t *)end : json.data;
     size_t line = 1;
     for (const uint8_t *at = json.data; at < fault; at++)

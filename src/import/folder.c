@@ -1,5 +1,6 @@
 #include "import/folder.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -16,10 +17,8 @@ const char *path_last_part(const char *path)
 
 static bool follow_links(const char *path, char real[static PATH_SIZE])
 {
-    char *found = realpath(path, NULL);
-    bool fits = found && snprintf(real, PATH_SIZE, "%s", found) < PATH_SIZE - 1;
-    free(found);
-    return fits;
+    char found[PATH_MAX]; /* Not allocated, or want of memory would pass for a missing file. */
+    return realpath(path, found) && snprintf(real, PATH_SIZE, "%s", found) < PATH_SIZE - 1;
 }
 
 void folder_open(folder *self, const kerf_host *host, const char *scene_path, bool allow_outside)

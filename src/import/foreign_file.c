@@ -102,6 +102,8 @@ static kerf_status fail_as_assimp(const file_system *files, const char *extensio
     char cause[400];
     snprintf(cause, sizeof cause, "%s", aiGetErrorString());
     cause[strcspn(cause, "\r\n")] = 0;
+    if (strstr(cause, "std::bad_alloc"))
+        return FAIL_NO_MEMORY(error);
     if (strstr(cause, "No suitable reader"))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "it is not NIFF, glTF, OBJ, FBX, COLLADA or any other scene that kerf reads");

@@ -104,11 +104,13 @@ static kerf_status import_gltf(byte_span file, neighbours *files,
     input_file_close(&files->last);
     if (status == KERF_OK || !unsupported)
         return status;
-    /* If Assimp cannot read it either, the first error is the clearer. */
     const char *extension = span_starts_with(file, "glTF", 4) ? "glb" : "gltf";
-    return import_foreign(file, extension, &files->folder, options, scene, NULL) == KERF_OK
-               ? KERF_OK
-               : status;
+    kerf_error cause;
+    kerf_status second = import_foreign(file, extension, &files->folder, options, scene, &cause);
+    if (second == KERF_OK)
+        return KERF_OK;
+    /* If Assimp cannot read it either, the first error is the clearer. */
+    return second == KERF_ERROR_BAD_INPUT ? status : FAIL(error, second, "%s", cause.message);
 }
 
 kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t size,
