@@ -7,6 +7,7 @@
  *
  *  Work that has to spell out what a scene or a file shares, such as a copy of a skin for each Obj,
  *  fails with KERF_ERROR_LIMIT where that would take over 1 GiB plus 64 times the input's size.
+ *  The input is the files that were read, and whatever the caller has added to the scene.
  */
 #ifndef KERF_SCENE_H
 #define KERF_SCENE_H

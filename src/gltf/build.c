@@ -112,10 +112,12 @@ kerf_status build_scene(model *source, const char *clip, losses *lost, kerf_scen
     sweep_close(&self.sweep);
     welder_free(&self.textures);
     ARRAY_FREE(source->host, &self.texs);
-    if (status == KERF_OK)
+    if (status == KERF_OK) {
+        store_of(self.scene)->input_size = source->work.input_size;
         losses_report(lost, source->host);
-    else
+    } else {
         kerf_scene_free(self.scene);
+    }
     *scene = status == KERF_OK ? self.scene : NULL;
     return status;
 }

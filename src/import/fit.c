@@ -83,6 +83,7 @@ kerf_status kerf_scene_fit(kerf_scene *scene, const kerf_fit_options *options, k
         return FAIL(error, KERF_ERROR_ARGUMENT, "a palette has 16 or 256 colours");
     if (own.shrink_textures || own.colors)
         TRY(afford_textures(scene, error));
+    uint64_t input_size = store_of(scene)->input_size;
     sweep unlinked;
     kerf_status status = sweep_open(&unlinked, scene, error);
     if (status == KERF_OK && ((own.obey_rules && !obey_rules(scene)) || !fit_textures(scene, &own)))
@@ -90,6 +91,7 @@ kerf_status kerf_scene_fit(kerf_scene *scene, const kerf_fit_options *options, k
     if (status == KERF_OK)
         status = sweep_finish(&unlinked, false, error);
     sweep_close(&unlinked);
+    store_of(scene)->input_size = input_size; /* What kerf adds is not input. */
     return status;
 }
 

@@ -63,6 +63,7 @@ kerf_status kerf_niff_read(const kerf_host *host, const void *data, size_t size,
     if (!s.scene)
         return FAIL_NO_MEMORY(error);
     transfer_file(&s);
+    store_of(s.scene)->input_size = size;
     kerf_status status = stream_ok(&s) ? check_read_scene(s.scene, error) : s.status;
     if (status == KERF_OK)
         *scene = s.scene;

@@ -16,7 +16,7 @@ enum { TRIANGLE_COST = 64, SKINNED_TRIANGLE_COST = 256 };
 
 static inline allowance allowance_of_scene(const kerf_scene *scene)
 {
-    return (allowance){store_of(scene)->size};
+    return (allowance){store_of(scene)->input_size};
 }
 
 /* False, with nothing spent, if too little is left. */

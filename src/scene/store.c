@@ -32,7 +32,7 @@ void *scene_reserve(kerf_scene *scene, size_t count, size_t item_size)
     if (item_size && count > (PTRDIFF_MAX - ALIGNMENT) / item_size)
         return NULL;
     size_t size = (count * item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    store->size += size;
+    store->input_size += size;
     if (size > SHARED_BLOCK_SIZE / 8 || !SHARES_BLOCKS)
         return add_block(store, count * item_size);
     if (size > store->spare_size || !store->spare) {

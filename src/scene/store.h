@@ -23,7 +23,9 @@ typedef struct scene_store {
     ARRAY(void *) blocks;
     uint8_t *spare; /* The unused end of the newest shared block. */
     size_t spare_size;
-    uint64_t size;    /* The bytes that have been handed out. */
+    /* What its allowance grows with: the size of the files that it was read from, which may be far
+     * less than its own, plus the bytes that the caller has added. */
+    uint64_t input_size;
     double scaled_by; /* All that kerf_scene_scale() has multiplied it by. */
 } scene_store;
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import test from 'node:test';
-import { imagesOf, tga } from '../import/textures.js';
+import { flatPng, imagesOf, tga } from '../import/textures.js';
 import { capped, newPath } from '../support/command.js';
 import { addAccessor, addView, blankGlb, writeGlb } from './files.js';
 
@@ -114,6 +114,15 @@ test('a file that is named many times counts as input once', () => {
     times(400, () => ({ uri: basename(path) })),
   );
   kerfFails(1, /images\[\d+\]: .*limit of 1 GiB/, ...convert(file));
+});
+
+test('the pixels of a small file do not count as input', () => {
+  const nodes = times(4500, () => ({}));
+  const file = strip(4500, nodes);
+  textured(file, [{ bufferView: addView(file, flatPng(2048, 2048)) }]);
+  const words = ['scene', 'convert', writeGlb(newPath('glb'), file), '-o', newPath('obj')];
+  kerfFails(1, ALLOWANCE, ...words);
+  kerfFails(1, ALLOWANCE, ...words, '--quantize', '256');
 });
 
 test('instances share one Shape and the fitting of their Colls, even with morph targets', () => {
