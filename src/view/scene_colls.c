@@ -99,16 +99,40 @@ static kerf_status show_volume(scene_frame *self, uint32_t place, const kerf_vol
     return KERF_OK;
 }
 
+static const kerf_coll *shown_coll(const scene_frame *self, uint32_t index)
+{
+    const kerf_place *place = &self->pose->states[index].place;
+    if (!place->shown || place->branch.node->kind != KERF_KIND_OBJ)
+        return NULL;
+    return kerf_scene_get(self->scene, KERF_KIND_COLL,
+                          ((const kerf_obj *)place->branch.node)->coll);
+}
+
+static kerf_status afford_outlines(scene_frame *self, kerf_error *error)
+{
+    allowance left = self->stock.left;
+    for (uint32_t i = 0; i < self->pose->count; i++) {
+        const kerf_coll *coll = shown_coll(self, i);
+        for (uint32_t v = 0; coll && v < coll->volumes.count; v++) {
+            const kerf_volume *volume = &coll->volumes.items[v];
+            const kerf_shape *shape = kerf_scene_get(self->scene, KERF_KIND_SHAPE, volume->shape);
+            bool is_paid = volume->type == KERF_COLL_TERRAIN && shape
+                               ? scene_stock_afford(&self->stock, shape, &left)
+                               : allowance_spend(&left, 1, sizeof(outline));
+            if (!is_paid)
+                return FAIL_ALLOWANCE(error, "outlining the Colls of every Obj");
+        }
+    }
+    return KERF_OK;
+}
+
 kerf_status scene_frame_colls(scene_frame *self, box3 *bounds, kerf_error *error)
 {
+    TRY(afford_outlines(self, error));
     draw_mix plain = mix_plain();
     mixer_set(&self->mixer, &plain);
     for (uint32_t i = 0; i < self->pose->count; i++) {
-        const kerf_place *place = &self->pose->states[i].place;
-        if (!place->shown || place->branch.node->kind != KERF_KIND_OBJ)
-            continue;
-        const kerf_obj *obj = (const kerf_obj *)place->branch.node;
-        const kerf_coll *coll = kerf_scene_get(self->scene, KERF_KIND_COLL, obj->coll);
+        const kerf_coll *coll = shown_coll(self, i);
         for (uint32_t v = 0; coll && v < coll->volumes.count; v++)
             TRY(show_volume(self, i, &coll->volumes.items[v], bounds, error));
     }

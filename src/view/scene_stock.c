@@ -3,6 +3,46 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool scene_stock_afford(scene_stock *self, const kerf_shape *shape, allowance *left)
+{
+    enum { INSTANCED_TRIANGLE_COST = 4 };
+    const kerf_scene *scene = self->pose->scene;
+    bool *is_paid_for = &self->models[shape->node.index].is_paid_for;
+    uint64_t cost = *is_paid_for && !shape_deforms(scene, shape)
+                        ? INSTANCED_TRIANGLE_COST * (uint64_t)kerf_shape_tri_count(scene, shape)
+                        : shape_cost(scene, shape);
+    *is_paid_for = true;
+    return allowance_spend(left, 1, cost + DRAW_COST * (1 + (uint64_t)shape->parts.count));
+}
+
+/* Every level of detail counts, so that moving the camera cannot end the view. */
+static kerf_status afford_objs(scene_stock *self, kerf_error *error)
+{
+    for (uint32_t i = 0; i < self->pose->count; i++) {
+        const kerf_branch *branch = &self->pose->states[i].place.branch;
+        if (!branch->active || branch->node->kind != KERF_KIND_OBJ)
+            continue;
+        const kerf_shape *shape = kerf_scene_get(self->pose->scene, KERF_KIND_SHAPE,
+                                                 ((const kerf_obj *)branch->node)->shape);
+        if (shape && !scene_stock_afford(self, shape, &self->left))
+            return FAIL_ALLOWANCE(error, "drawing every Obj");
+    }
+    return KERF_OK;
+}
+
+static kerf_status afford_pictures(scene_stock *self, kerf_error *error)
+{
+    const kerf_scene *scene = self->pose->scene;
+    for (uint32_t i = 0; i < kerf_scene_count(scene, KERF_KIND_TEX); i++) {
+        const kerf_tex *tex = kerf_scene_get(scene, KERF_KIND_TEX, i);
+        for (uint32_t picture = 0; picture < tex->pictures.count; picture++)
+            if (kerf_tex_decode(scene, tex, picture, NULL) &&
+                !allowance_spend(&self->left, tex->width, 4ull * tex->height))
+                return FAIL_ALLOWANCE(error, "the pictures of every Tex");
+    }
+    return KERF_OK;
+}
+
 kerf_status scene_stock_open(scene_stock *self, const kerf_host *host, const kerf_pose *pose,
                              kerf_error *error)
 {
@@ -11,8 +51,12 @@ kerf_status scene_stock_open(scene_stock *self, const kerf_host *host, const ker
         pose,
         memory_zeroed(host, kerf_scene_count(pose->scene, KERF_KIND_SHAPE), sizeof *self->models),
         memory_zeroed(host, kerf_scene_count(pose->scene, KERF_KIND_TEX), sizeof *self->pictures),
+        allowance_of_scene(pose->scene),
     };
-    return self->models && self->pictures ? KERF_OK : FAIL_NO_MEMORY(error);
+    if (!self->models || !self->pictures)
+        return FAIL_NO_MEMORY(error);
+    TRY(afford_objs(self, error));
+    return afford_pictures(self, error);
 }
 
 void scene_stock_close(scene_stock *self)

@@ -44,6 +44,7 @@ function niff(lists, roots = lists.Obj?.length ?? 0) {
 
 const convert = (path, ending) => ['scene', 'convert', path, '-o', newPath(ending)];
 const hit = (path) => ['scene', 'hit', path, '--ray', '0.2,5,0.2,0,-1,0', '--json'];
+const view = (path, ...flags) => ['view', path, '--shot', newPath('png'), ...flags];
 const ALLOWANCE = /limit of 1 GiB plus 64 times/;
 
 /** `make(most)` goes through glTF and comes back the same, and `make(most + 1)` is refused. */
@@ -105,7 +106,7 @@ test('a weighted part has up to 256 bones', () => {
 
 test('a skin for each of very many Objs is refused at once', () => {
   const crowd = skinned(1, 2500, 2500);
-  for (const words of [convert(crowd, 'glb'), convert(crowd, 'obj'), hit(crowd)])
+  for (const words of [convert(crowd, 'glb'), convert(crowd, 'obj'), hit(crowd), view(crowd)])
     kerfFails(1, ALLOWANCE, ...words);
   kerf(...convert(crowd, 'niff'));
   assert.equal(JSON.parse(kerf(...hit(skinned(1, 100, 100))).stdout).hits.length, 100);
@@ -124,9 +125,18 @@ test('instances of a still Shape stay instances, but in OBJ', () => {
   kerfFails(1, ALLOWANCE, ...convert(forest, 'obj'));
 });
 
+test('a view draws up to about 250 million triangles of instances', () => {
+  const Obj = times(20000, () => obj({ shape: 0 }));
+  const forest = niff({ Obj, Shape: [shapeOf(TRI)], Tri: triangles(20000), Vtx });
+  kerfFails(1, ALLOWANCE, ...view(forest));
+});
+
 test('many volumes on each of many Objs are refused at once', () => {
   const Coll = coll(2000, 0x22, 0x000d0104, floats(0, 0, 0, 1));
-  kerfFails(1, ALLOWANCE, ...hit(niff({ Obj: times(2000, () => obj({ coll: 0 })), Coll })));
+  const path = niff({ Obj: times(2000, () => obj({ coll: 0 })), Coll });
+  kerfFails(1, ALLOWANCE, ...hit(path));
+  // OpenGL has been started by then.
+  capped({ megabytes: 2048 }).kerfFails(1, ALLOWANCE, ...view(path, '--colls'));
 });
 
 test('an Obj that is linked twice at each of 64 levels is met once', () => {
