@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "commands.h"
@@ -18,7 +19,7 @@ static const char HELP[] =
     "A DEM is any grid of heights that GDAL reads. Several make one mosaic; the finer wins.\n"
     "Without --fill, the ground ends where the data does.\n"
     "\n"
-    "  -o, --output STORE  the file to write\n"
+    "  -o, --output STORE  the file to write, usually NAME.kerf; it replaces only a store\n"
     "  --sphere            a planet of the data's radius; with no DEM, the unit sphere\n"
     "  --tiers N           the depth of the tree (default: as the data's detail needs)\n"
     "  --max-error M       what the leaves are meshed to, in metres (default: about 1% of a cell)\n"
@@ -45,6 +46,31 @@ typedef struct tier_summary {
     uint64_t triangles;
     float error;
 } tier_summary;
+
+static bool holds_other_data(const kerf_host *host, const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size == 0)
+        return false;
+    input_file file;
+    bool is_store = input_file_open(host, path, UINT64_MAX, &file, NULL) == KERF_OK &&
+                    kerf_terrain_recognize(file.bytes.data, file.bytes.size);
+    input_file_close(&file);
+    return !is_store;
+}
+
+/* A store may have any name, so no ending guards against "-o *.tif". One that has lost its first
+ * bytes can be told only by its name. */
+static void check_output(const arguments *line, const kerf_host *host, const char *path)
+{
+    static const char *const mesh_endings[] = {".glb", ".gltf", ".obj", ".stl"};
+    for (size_t i = 0; i < COUNT_OF(mesh_endings); i++)
+        if (text_ends_with_caseless(path, mesh_endings[i]))
+            usage_error(line, "a store is no %s file; name it NAME.kerf, or use 'kerf terrain mesh'",
+                        mesh_endings[i]);
+    if (!text_ends_with_caseless(path, ".kerf") && holds_other_data(host, path))
+        usage_error(line, "the output would replace %s, which is not a terrain store", path);
+}
 
 static build_command read_command(char **words, kerf_host *host)
 {
@@ -82,6 +108,7 @@ static build_command read_command(char **words, kerf_host *host)
                       "input file or --sphere");
     arguments_require(&line, command.output, "output");
     dem_arguments_protect(&command.input, &line, command.output);
+    check_output(&line, host, command.output);
     command.input.options.assume_globe = command.options.sphere;
     return command;
 }

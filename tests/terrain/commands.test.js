@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -160,6 +160,37 @@ test('a store that is cut off, or is none, gets an error', () => {
   fails(1, /hills\.asc: it is not a terrain store/, 'trace', hills, '--player', '0,0,1');
 });
 
+test('no command replaces elevation data, as "-o *.tif" would have it', () => {
+  const [first, second] = ['a1.tif', 'a2.tif'].map((name) => translate(hills, name));
+  const before = readFileSync(first);
+  fails(2, /a1\.tif, which is not a terrain store/, 'build', '-o', first, second);
+  fails(2, /\.glb, \.obj or \.stl/, 'mesh', '--max-error', '1', '-o', first, second);
+  fails(2, /\.glb or \.obj/, 'select', sphere, '--eye', '0,0,5', '--at', '0,0,0', '-o', first);
+  const placed = translate(hills, 'a3.tif', '-a_srs', 'EPSG:32610');
+  fails(1, /a1\.tif.*Not a directory/, 'tiles', '--overwrite', '-o', first, placed);
+  assert.ok(readFileSync(first).equals(before));
+});
+
+test('build replaces an empty file, and a store however damaged', () => {
+  const whole = readFileSync(sphere);
+  for (const store of [
+    write('empty', ''),
+    write('whole.store', whole),
+    write('cut.store', whole.subarray(0, 20)),
+    write('zeroed.kerf', Buffer.alloc(4096)),
+  ]) {
+    json('build', '--sphere', '--tiers', '2', '-o', store);
+    assert.equal(json('trace', store, '--player', '0,0,1').leaf.tier, 1);
+  }
+});
+
+test('a store does not take the name of a mesh', () => {
+  for (const name of ['g.glb', 'g.gltf', 'g.OBJ', 'g.stl']) {
+    fails(2, /kerf terrain mesh/, 'build', hills, '-o', join(folder, name));
+    assert.ok(!existsSync(join(folder, name)));
+  }
+});
+
 test('a store is not written to a stream', () => {
   for (const stream of ['/dev/null', '/dev/stdout'])
     assert.equal(fails(1, /needs a file/, 'build', hills, '-o', stream).stdout, '');
@@ -184,7 +215,8 @@ test('a wrong command line exits with 2, and each command has help with examples
   fails(2, /--sphere/, 'build', '-o', output);
   fails(2, /replace the input/, 'build', hills, '-o', hills);
   const store = join(folder, 'store.obj');
-  kerf('terrain', 'build', hills, '-o', store);
+  kerf('terrain', 'build', hills, '-o', join(folder, 'store.kerf'));
+  renameSync(join(folder, 'store.kerf'), store);
   const camera = ['--eye', '0,0,999', '--at', '0,0,0'];
   fails(2, /replace the input/, 'select', store, ...camera, '-o', store);
   fails(2, /--player/, 'trace', sphere, '--player', '1,2');
