@@ -66,7 +66,8 @@ static void check_output(const arguments *line, const kerf_host *host, const cha
     static const char *const mesh_endings[] = {".glb", ".gltf", ".obj", ".stl"};
     for (size_t i = 0; i < COUNT_OF(mesh_endings); i++)
         if (text_ends_with_caseless(path, mesh_endings[i]))
-            usage_error(line, "a store is no %s file; name it NAME.kerf, or use 'kerf terrain mesh'",
+            usage_error(line,
+                        "a store is no %s file; name it NAME.kerf, or use 'kerf terrain mesh'",
                         mesh_endings[i]);
     if (!text_ends_with_caseless(path, ".kerf") && holds_other_data(host, path))
         usage_error(line, "the output would replace %s, which is not a terrain store", path);

@@ -77,8 +77,9 @@ static void put_summary(buffer *out, const mesh_command *command, const kerf_mes
 {
     if (!command->json) {
         text_put_printable(out, command->output);
-        buffer_printf(out, ": %" PRIu32 " triangles, %" PRIu32 " vertices, within %.4g m\n",
-                      mesh->triangle_count, mesh->vertex_count, reached);
+        buffer_printf(out, ": %" PRIu32 " triangle%s, %" PRIu32 " vertices, within %.4g m\n",
+                      mesh->triangle_count, plural(mesh->triangle_count), mesh->vertex_count,
+                      reached);
         return;
     }
     json_open_object(out, NULL);

@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/text.h"
 #include "commands.h"
 #include "common/console.h"
 #include "common/point_argument.h"
@@ -72,6 +73,8 @@ static select_command read_command(char **words)
     arguments_require(&line, command.store, "input file");
     arguments_require(&line, !isnan(command.camera.eye.x), "--eye");
     arguments_require(&line, !isnan(command.camera.at.x), "--at");
+    if (command.morph && !command.output)
+        usage_error(&line, "--morph changes only the mesh that -o writes, and no -o was given");
     if (command.output)
         command.format = mesh_output_format(&line, command.output, false);
     arguments_protect_input(&line, command.output, command.store);
@@ -114,7 +117,8 @@ static void put_table(buffer *out, const kerf_terrain *terrain, const kerf_selec
         buffer_printf(out, "%4" PRIu32 " %7" PRIu32 " %7" PRIu32 " %10" PRIu32 " %10.3g %12.7g\n",
                       node->tier, node->x, node->y, counts[i], chunk->pixels, chunk->distance);
     }
-    buffer_printf(out, "%" PRIu32 " chunks, %" PRIu64 " triangles\n", list->count, total);
+    buffer_printf(out, "%" PRIu32 " chunk%s, %" PRIu64 " triangle%s\n", list->count,
+                  plural(list->count), total, plural(total));
 }
 
 static kerf_status deliver(const kerf_host *host, const select_command *command,
@@ -129,6 +133,11 @@ static kerf_status deliver(const kerf_host *host, const select_command *command,
                                              command->output ? &mesh : NULL, counts, error);
     if (status == KERF_OK && command->output)
         status = mesh_save(host, &mesh, command->format, command->output, error);
+    if (status == KERF_OK && command->output && list->count == 0)
+        host_report(host, KERF_WARNING,
+                    "%s: it is empty, as the camera sees no ground; check --eye and --at, or give "
+                    "--no-cull",
+                    command->output);
     uint64_t total = 0;
     for (uint32_t i = 0; status == KERF_OK && i < list->count; i++)
         total += counts[i];

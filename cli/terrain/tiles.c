@@ -117,10 +117,12 @@ static void put_summary(buffer *out, const tiles_command *command, kerf_tiles_su
     }
     text_put_printable(out, command->output);
     buffer_printf(
-        out, ": wrote %" PRIu64 " of %" PRIu64 " tiles (%.1f MB), zoom %" PRIu32 " to %" PRIu32,
-        done.written, done.job_tiles, (double)done.bytes / 1e6, done.min_zoom, done.max_zoom);
+        out, ": wrote %" PRIu64 " of %" PRIu64 " tile%s (%.1f MB), zoom %" PRIu32 " to %" PRIu32,
+        done.written, done.job_tiles, plural(done.job_tiles), (double)done.bytes / 1e6,
+        done.min_zoom, done.max_zoom);
     if (done.kept)
-        buffer_printf(out, "; %" PRIu64 " were there already", done.kept);
+        buffer_printf(out, "; %" PRIu64 " %s there already", done.kept,
+                      done.kept == 1 ? "was" : "were");
     buffer_u8(out, '\n');
 }
 

@@ -4,6 +4,7 @@
  * built depth first, so that a thread holds only the meshes above its current leaf, and the part of
  * the source that it reads stays in its cache. */
 #include "base/tasks.h"
+#include "base/text.h"
 #include "terrain/node_builder.h"
 #include "terrain/ordered_writer.h"
 #include "terrain/store.h"
@@ -183,8 +184,9 @@ static kerf_status run_steps(building *job, kerf_error *error)
     tree_gather(self);
     if (self->nodes.items[0].about.is_empty)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
-                    "%s: its heights are too few to make a surface in %u tiers",
-                    job->plan.dem->files.items[0].path, (unsigned)self->ground.tier_count);
+                    "%s: its heights are too few to make a surface in %u tier%s",
+                    job->plan.dem->files.items[0].path, (unsigned)self->ground.tier_count,
+                    plural(self->ground.tier_count));
     return KERF_OK;
 }
 

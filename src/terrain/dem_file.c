@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 /* GDAL looks inside most archives only when the name tells it to. */
 static const char *archive_prefix(const char *path, int *system_error)
@@ -42,6 +43,12 @@ static bool is_named_as_srtm(const char *path)
            text_ends_with_caseless(path, ".hgt.zip");
 }
 
+static bool is_empty_file(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size == 0;
+}
+
 static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *file,
                                    kerf_error *error)
 {
@@ -60,6 +67,8 @@ static kerf_status open_first_time(kerf_dem *dem, const char *path, dem_file *fi
         return KERF_OK;
     if (system_error)
         return FAIL(error, KERF_ERROR_IO, "cannot open: %s", strerror(system_error));
+    if (is_empty_file(path))
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
     if (is_named_as_srtm(path))
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "no heights can be read from it: it is cut off, or has been renamed; an SRTM "

@@ -139,7 +139,9 @@ bool kerf_terrain_recognize(const void *start, size_t size)
 static kerf_status read_header(kerf_terrain *terrain, table_place *table, kerf_error *error)
 {
     byte_span file = terrain->file.bytes;
-    if (file.size == 0 || memcmp(file.data, MAGIC, MIN(file.size, sizeof MAGIC)) != 0)
+    if (file.size == 0)
+        return FAIL(error, KERF_ERROR_BAD_INPUT, "the file is empty");
+    if (memcmp(file.data, MAGIC, MIN(file.size, sizeof MAGIC)) != 0)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "it is not a terrain store; 'kerf terrain build' makes one");
     if (file.size < STORE_HEADER_SIZE)

@@ -1,6 +1,7 @@
 #include "tiles/folder.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "tiles/index.h"
 
 #include <dirent.h>
@@ -186,7 +187,8 @@ kerf_status folder_check_room(const tile_job *job, tile_id first, uint64_t count
     if (missing <= room)
         return KERF_OK;
     return FAIL(error, KERF_ERROR_IO,
-                "%s: not enough space on the disk: %" PRIu64 " tiles need at least %.1f MB, and it "
+                "%s: not enough space on the disk: %" PRIu64
+                " tile%s would take at least %.1f MB, and it "
                 "has room for %" PRIu64 "; free some space, or lower --max-zoom",
-                job->folder, missing, (double)missing * (double)block / 1e6, room);
+                job->folder, missing, plural(missing), (double)missing * (double)block / 1e6, room);
 }

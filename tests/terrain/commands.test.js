@@ -133,11 +133,18 @@ test('a selection on an Earth keeps centimetres: all of an OBJ, and a glb near t
     assertNear(Math.hypot(...vertex), 6378137 + 1234.56, 0.01);
 });
 
-test('a camera that looks away gets an empty list and a valid file', async () => {
+test('a camera that looks away gets an empty list, and a valid file with a warning', async () => {
   const output = join(folder, 'nothing.glb');
-  const list = json('select', sphere, '--eye', '0,0,5', '--at', '0,0,9', '-o', output);
-  assert.deepEqual(list, { triangles: 0, chunks: [] });
+  const away = ['terrain', 'select', sphere, '--eye', '0,0,5', '--at', '0,0,9'];
+  assert.deepEqual(kerfJson(...away), { triangles: 0, chunks: [] });
+  assert.equal(kerf(...away).stderr, '');
+  assert.match(kerf(...away, '-o', output).stderr, /warning: .*nothing\.glb: it is empty/);
   assert.equal((await readGlb(output)).triangles, 0);
+});
+
+test('one chunk is counted in the singular', () => {
+  const { stdout } = kerf('terrain', 'select', sphere, '--eye', '0,0,1e6', '--at', '0,0,0');
+  assert.match(stdout, /^1 chunk, \d+ triangles$/m);
 });
 
 test('mesh writes the same surface as glb and OBJ, and a closed solid as STL', async () => {
@@ -157,6 +164,7 @@ test('mesh writes the same surface as glb and OBJ, and a closed solid as STL', a
 test('a store that is cut off, or is none, gets an error', () => {
   const cut = write('cut.kerf', readFileSync(sphere).subarray(0, 100000));
   fails(1, /cut\.kerf: the store is cut off/, 'trace', cut, '--player', '0,0,1');
+  fails(1, /none\.kerf: the file is empty/, 'trace', write('none.kerf', ''), '--player', '0,0,1');
   fails(1, /hills\.asc: it is not a terrain store/, 'trace', hills, '--player', '0,0,1');
 });
 
@@ -219,6 +227,7 @@ test('a wrong command line exits with 2, and each command has help with examples
   renameSync(join(folder, 'store.kerf'), store);
   const camera = ['--eye', '0,0,999', '--at', '0,0,0'];
   fails(2, /replace the input/, 'select', store, ...camera, '-o', store);
+  fails(2, /--morph .* -o/, 'select', sphere, ...camera, '--morph');
   fails(2, /--player/, 'trace', sphere, '--player', '1,2');
   fails(2, /other than its eye/, 'select', sphere, '--eye', '0,0,2', '--at', '0,0,2');
   fails(2, /--max-error/, 'mesh', hills, '--max-error', '-1', '-o', output);

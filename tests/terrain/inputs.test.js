@@ -196,7 +196,7 @@ test('a file with no heights gets an error that names it, and no output', () => 
   const rgb = ['-ot', 'Byte', '-b', '1', '-b', '1', '-b', '1', '-scale_2', '0', '255', '255', '0'];
   const cases = [
     [join(folder, 'absent.tif'), /absent\.tif: cannot open: No such file/],
-    [write('empty.tif', ''), /empty\.tif: no heights/],
+    [write('empty.tif', ''), /empty\.tif: the file is empty/],
     [write('notes.txt', 'elevation: high\n'), /notes\.txt: no heights/],
     [write('alps.hgt', Buffer.alloc(2 * 1201 * 1201)), /alps\.hgt: .*renamed.*N42E001\.hgt/],
     [write('N10E010.hgt', Buffer.alloc(99999)), /N10E010\.hgt: .*cut off/],
@@ -206,10 +206,10 @@ test('a file with no heights gets an error that names it, and no output', () => 
     [translate(utm, 'photo.png', ...rgb), /photo\.png: it holds a colour picture/],
     [write('cut.tif', whole.subarray(0, whole.length / 2)), /cut\.tif: .*row \d+.*cut off/],
   ];
-  const output = join(folder, 'never.obj');
+  const [store, mesh] = ['never.kerf', 'never.obj'].map((name) => join(folder, name));
   for (const [file, pattern] of cases) {
-    kerfFails(1, pattern, 'terrain', 'build', file, '-o', output);
-    kerfFails(1, pattern, 'terrain', 'mesh', file, '--max-error', '1', '-o', output);
-    assert.ok(!existsSync(output));
+    kerfFails(1, pattern, 'terrain', 'build', file, '-o', store);
+    kerfFails(1, pattern, 'terrain', 'mesh', file, '--max-error', '1', '-o', mesh);
+    assert.ok(!existsSync(store) && !existsSync(mesh));
   }
 });

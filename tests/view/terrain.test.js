@@ -127,13 +127,13 @@ test('the window loads in the background, obeys its keys, and flies from orbit t
   const xdotool = (...args) => run('xdotool', args, { env }).stdout;
   async function until(holds) {
     for (const end = Date.now() + 120000; ; await sleep(100)) {
-      const title = xdotool('search', '--name', 'chunks', 'getwindowname').trim();
+      const title = xdotool('search', '--name', 'chunk', 'getwindowname').trim();
       if (title && holds(title, Number(/(\S+) m up/.exec(title)?.[1]))) return title;
       assert.ok(Date.now() < end && viewer.exitCode === null, `stuck at "${title}"`);
     }
   }
   await until((title, height) => height > 6e6 && !title.includes('loading'));
-  xdotool('search', '--name', 'chunks', 'windowfocus', '--sync');
+  xdotool('search', '--name', 'chunk', 'windowfocus', '--sync');
   xdotool('key', 'f', 't');
   await until((title) => title.endsWith('wireframe, tiers'));
   xdotool('key', 'f', 'keydown', 'shift', 'keydown', 'q');
