@@ -4,7 +4,7 @@
 #include "view/chunk_look.h"
 
 /* Few are asked for at a time, so that a change of view is followed soon. */
-enum { MAX_LOADERS = 4, MAX_WANTED = 128, BYTE_LIMIT = 512 << 20 };
+enum { MAX_LOADERS = 4, MAX_WANTED = 128 };
 
 typedef struct cached_chunk {
     ready_chunk ready;
@@ -18,7 +18,7 @@ struct chunk_cache {
     const kerf_host *host;
     const kerf_terrain *terrain;
     cached_chunk **by_node, *resident;
-    size_t bytes;
+    size_t bytes, byte_limit;
     uint64_t frame;
     uint32_t wanted[MAX_WANTED], wanted_count;
     thread loaders[MAX_LOADERS];
@@ -104,7 +104,7 @@ static void run_loader(void *argument)
     monitor_unlock(&cache->monitor);
 }
 
-kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain,
+kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain, size_t byte_limit,
                              chunk_cache **result, kerf_error *error)
 {
     chunk_cache *cache = memory_zeroed(host, 1, sizeof *cache);
@@ -113,6 +113,7 @@ kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain,
         return FAIL_NO_MEMORY(error);
     cache->host = host;
     cache->terrain = terrain;
+    cache->byte_limit = byte_limit;
     monitor_init(&cache->monitor);
     cache->by_node = memory_zeroed(host, terrain->info.node_count, sizeof(cached_chunk *));
     cache->is_taken = memory_zeroed(host, terrain->info.node_count, sizeof *cache->is_taken);
@@ -184,7 +185,7 @@ static void take_in(chunk_cache *cache, cached_chunk *entry)
 /* Called with the lock. Each pass halves the age that is too old. */
 static void forget_old(chunk_cache *cache)
 {
-    for (uint64_t age = cache->frame; cache->bytes > BYTE_LIMIT && age > 0; age /= 2)
+    for (uint64_t age = cache->frame; cache->bytes > cache->byte_limit && age > 0; age /= 2)
         for (cached_chunk **link = &cache->resident, *entry; (entry = *link);) {
             if (cache->frame - entry->last_frame < age) {
                 link = &entry->next;

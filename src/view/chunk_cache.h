@@ -15,7 +15,8 @@ typedef struct ready_chunk {
 
 typedef struct chunk_cache chunk_cache;
 
-kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain,
+/* Past `byte_limit`, it forgets the chunks that have gone unused longest. */
+kerf_status chunk_cache_open(const kerf_host *host, const kerf_terrain *terrain, size_t byte_limit,
                              chunk_cache **result, kerf_error *error);
 /* Accepts NULL. The canvas must still be open. */
 void chunk_cache_close(chunk_cache *cache);

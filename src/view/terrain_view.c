@@ -1,9 +1,11 @@
+#include "base/text.h"
 #include "view/terrain_frame.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 static const double DEFAULT_PIXELS = 2, LEAST_PIXELS = 0.25, MOST_PIXELS = 256;
+enum { CACHE_BYTES = 512 << 20 };
 
 typedef struct viewer {
     kerf_view_options options;
@@ -25,7 +27,7 @@ static kerf_status start(viewer *self, bool is_image, kerf_error *error)
     TRY(canvas_open(frame->host, where, &self->canvas, error));
     TRY(painter_open(&frame->painter, error));
     TRY(kerf_selection_create(frame->terrain, &frame->selection, error));
-    TRY(chunk_cache_open(frame->host, frame->terrain, &frame->cache, error));
+    TRY(chunk_cache_open(frame->host, frame->terrain, CACHE_BYTES, &frame->cache, error));
     bool lacked;
     chunk_cache_get(frame->cache, 0);
     return chunk_cache_turn(frame->cache, true, &lacked, error);
@@ -63,9 +65,10 @@ static void show_counts(const viewer *self, bool loading)
     const terrain_frame *frame = &self->frame;
     char title[512];
     snprintf(title, sizeof title,
-             "%.300s: %" PRIu32 " chunks, %" PRIu64 " triangles, %g pixels, %.5g m up%s%s%s%s",
+             "%.300s: %" PRIu32 " chunk%s, %" PRIu64 " triangle%s, %g pixel%s, %.5g m up%s%s%s%s",
              self->options.title ? self->options.title : "kerf", frame->selection->count,
-             frame->triangle_count, frame->pixels, self->pilot.clearance,
+             plural(frame->selection->count), frame->triangle_count, plural(frame->triangle_count),
+             frame->pixels, frame->pixels == 1 ? "" : "s", self->pilot.clearance,
              frame->wireframe ? ", wireframe" : "", frame->show_tiers ? ", tiers" : "",
              self->is_frozen ? ", frozen" : "", loading ? ", loading" : "");
     canvas_set_title(self->canvas, title);

@@ -144,3 +144,13 @@ kerf_terrain *built(const char *path, kerf_terrain_options options)
     assert_ok(kerf_terrain_open(NULL, store, &terrain, &error), &error);
     return terrain;
 }
+
+/* GDAL takes each new lock of its own while it holds the one for making locks, and later the other
+ * way round. No other thread can hold a lock that is being made, so that cannot deadlock. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "deadlock:CPLCreateOrAcquireMutexEx";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
