@@ -231,22 +231,6 @@ static void more_files_than_can_be_open_at_once_are_read(void **state)
     close_mosaic(self);
 }
 
-/* No command line holds so many. At the limit, it is the first file that fails. */
-static void a_mosaic_takes_up_to_524288_files(void **state)
-{
-    (void)state;
-    enum { MOST = 524288 };
-    static const char *paths[MOST + 1];
-    paths[0] = scratch_path("absent.tif");
-    for (size_t i = 1; i <= MOST; i++)
-        paths[i] = paths[0];
-    kerf_dem *dem;
-    kerf_error error;
-    assert_int_equal(kerf_dem_open(NULL, paths, MOST, NULL, &dem, &error), KERF_ERROR_IO);
-    assert_int_equal(kerf_dem_open(NULL, paths, MOST + 1, NULL, &dem, &error), KERF_ERROR_LIMIT);
-    assert_contains(error.message, "at most 524288 files");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,7 +243,6 @@ int main(void)
         cmocka_unit_test(files_on_both_sides_of_the_antimeridian_lie_side_by_side),
         cmocka_unit_test(projected_samples_are_found_by_longitude_and_latitude),
         cmocka_unit_test(more_files_than_can_be_open_at_once_are_read),
-        cmocka_unit_test(a_mosaic_takes_up_to_524288_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

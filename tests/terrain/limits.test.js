@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { capped, newPath } from '../support/command.js';
+import { capped, kerfPath, newPath, runCapped } from '../support/command.js';
 import { asciiGrid, folder, write } from './files.js';
 
 const SIDE = 2 ** 28;
@@ -100,6 +100,15 @@ test('a tree has 24 tiers at most', () => {
     '--json',
   );
   assert.equal(JSON.parse(stdout).leaf.tier, 23);
+});
+
+test('11 full tiers are planned, and begun', () => {
+  // All of it would take minutes; a cap on the file's size stops it early.
+  const script = 'trap "" XFSZ; ulimit -f 64; exec "$0" "$@"';
+  const line = [kerfPath, ...build(newPath('kerf'), '--sphere', '--tiers', '11')];
+  const { status, stderr } = runCapped({ megabytes: 768 }, 'bash', ['-c', script, ...line]);
+  assert.equal(status, 1);
+  assert.match(stderr, /cannot write: File too large/);
 });
 
 test('12 full tiers are too many nodes, and the old file stays', () => {
