@@ -93,9 +93,6 @@ struct kerf_dem {
 /* Whether two boxes in degrees meet. */
 bool dem_boxes_meet(dem_box a, dem_box b);
 
-/* The cell size of the finest file that meets a box in degrees, or INFINITY if none does. */
-double dem_finest_within(const kerf_dem *dem, dem_box degrees);
-
 /* Tells the host how many holes have been filled, and of voids that no file declared. */
 void dem_report_holes(const kerf_host *host, kerf_dem *dem);
 

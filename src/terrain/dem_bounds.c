@@ -123,11 +123,3 @@ bool dem_boxes_meet(dem_box a, dem_box b)
     return a.min_y <= b.max_y && b.min_y <= a.max_y &&
            (ahead <= a.max_x - a.min_x || 360 - ahead <= b.max_x - b.min_x);
 }
-
-double dem_finest_within(const kerf_dem *dem, dem_box degrees)
-{
-    for (size_t i = 0; i < dem->files.count; i++)
-        if (dem_boxes_meet(dem->files.items[i].degrees, degrees))
-            return dem->layers.items[dem->files.items[i].layer].cell_size;
-    return INFINITY;
-}
