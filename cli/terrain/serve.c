@@ -15,6 +15,8 @@ static const char HELP[] =
     "\n"
     "Serves a folder of tiles to this machine alone, with a page that shows them on a globe.\n"
     "\n"
+    "It runs until Ctrl-C or SIGTERM, and then exits with 0.\n"
+    "\n"
     "  -p, --port P   the port on 127.0.0.1; 0 takes any that is free (default: 8000)\n"
     "\n"
     "examples:\n"

@@ -92,3 +92,5 @@ test('a folder that is missing, or holds no tiles, is an error', () => {
   kerfFails(1, /cannot open/, 'terrain', 'serve', freshPath());
   kerfFails(1, /not a folder of tiles/, 'terrain', 'serve', scratch);
 });
+
+test('Ctrl-C ends the server with status 0', () => serving(tile(grid).folder, () => {}, 'SIGINT'));

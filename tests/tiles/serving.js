@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { kerfPath } from '../support/command.js';
 
 /** Calls use(port), then ends the server, which must exit cleanly. */
-export async function serving(folder, use) {
+export async function serving(folder, use, signal = 'SIGTERM') {
   const stdio = ['ignore', 'pipe', 'inherit'];
   const server = spawn(kerfPath, ['terrain', 'serve', folder, '--port', '0'], { stdio });
   const exit = once(server, 'exit');
@@ -13,7 +13,7 @@ export async function serving(folder, use) {
     const [line] = await Promise.race([once(server.stdout, 'data'), exit]);
     await use(Number(/http:\/\/127\.0\.0\.1:(\d+)\//.exec(line)[1]));
   } finally {
-    server.kill();
+    server.kill(signal);
     await exit;
   }
   assert.equal(server.exitCode, 0);
