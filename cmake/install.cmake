@@ -51,7 +51,14 @@ set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES completions/kerf.bash RENAME kerf DESTINATION ${data}/bash-completion/completions
     COMPONENT kerf)
 install(FILES completions/_kerf DESTINATION ${data}/zsh/site-functions COMPONENT kerf)
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT kerf)
+
+# The manual is laid out as in the source, so that its links hold.
+set(manual ${CMAKE_INSTALL_DOCDIR})
+install(FILES ARCHITECTURE.md LICENSE README.md DESTINATION ${manual} COMPONENT kerf)
+install(DIRECTORY docs examples DESTINATION ${manual} COMPONENT kerf MESSAGE_NEVER
+    REGEX "/(docs/man|examples/cluster|examples/CMakeLists.txt)$" EXCLUDE)
+install(PROGRAMS examples/cluster/parallel.sh examples/cluster/tiles.sbatch
+    DESTINATION ${manual}/examples/cluster COMPONENT kerf)
 
 file(READ editors/kerf.cfg presets)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS editors/kerf.cfg)

@@ -8,15 +8,24 @@ import * as roff from './roff.js';
  * @typedef {import('./markdown.js').MarkdownNode} MarkdownNode
  */
 
-const EXIT_STATUS = [
+/** @param {Command[]} commands */
+const exitStatus = (commands) => [
   roff.section('exit status'),
   ...[
     ['0', 'Done.'],
     ['1', 'The input is bad, a file could not be written, or a check found a fault.'],
     ['2', 'The command line is wrong.'],
-    ['130', 'Interrupted by Ctrl\\-C.'],
+    [
+      '130',
+      commands.some(({ path }) => path.at(-1) === 'serve')
+        ? 'Interrupted by Ctrl\\-C, except that serve then exits with 0.'
+        : 'Interrupted by Ctrl\\-C.',
+    ],
   ].flatMap(([status, meaning]) => ['.TP', roff.bold(status), meaning]),
 ];
+
+// No installed file names the prefix.
+const MANUAL = "share/doc/kerf under kerf's prefix, such as /usr or /usr/local";
 
 /** @type {Record<string, string>} */
 const GUIDES = {
@@ -24,7 +33,9 @@ const GUIDES = {
   nodes: 'docs/nodes.md',
   check: 'docs/check.md',
   explain: 'docs/explain.md',
-  terrain: 'docs/terrain.md',
+  terrain: 'docs/terrain.md and docs/tiles.md',
+  picks: 'docs/explain.md',
+  library: 'docs/library.md',
   scene: 'docs/scenes.md',
   view: 'docs/scenes.md and docs/terrain.md',
 };
@@ -76,7 +87,7 @@ function examples(commands) {
 
 /** @param {string} name @param {string} text */
 function finished(name, text) {
-  return `${text}.PP\nFor the guide, see ${roff.escaped(GUIDES[name])} in the source of kerf.\n`;
+  return `${text}.PP\nFor the guide, see ${roff.escaped(`${GUIDES[name]} in ${MANUAL}`)}.\n`;
 }
 
 /** @param {Command} command @param {string[]} related */
@@ -96,7 +107,7 @@ function commandPage(command, related) {
       ...synopsis([each]),
       ...each.blocks.flatMap(fromHelp),
     ]),
-    ...EXIT_STATUS,
+    ...exitStatus(subcommands),
     ...examples([command, ...subcommands]),
   ];
   return finished(
@@ -114,7 +125,7 @@ function topPage(top, zdbsp, related) {
     ...top.blocks.flatMap(fromHelp),
     roff.section("ZDBSP's command line"),
     ...zdbsp.blocks.flatMap(fromHelp),
-    ...EXIT_STATUS,
+    ...exitStatus(top.subcommands.flatMap(({ subcommands }) => subcommands)),
     ...examples([top, zdbsp]),
   ];
   return finished('kerf', roff.page('kerf', 1, top.summary, body, related));
@@ -141,7 +152,8 @@ export function picksPage(guide) {
     ...blocksUnder(guide, 'Picks files').flatMap(roff.fromMarkdown),
   ];
   const summary = "partitions chosen by hand for a Doom map's tree";
-  return roff.page('kerf-picks', 5, summary, body, ['kerf-nodes(1)', 'kerf-explain(1)']);
+  const related = ['kerf-nodes(1)', 'kerf-explain(1)'];
+  return finished('picks', roff.page('kerf-picks', 5, summary, body, related));
 }
 
 /** @param {MarkdownNode[]} guide docs/library.md @param {import('./headers.js').Part[]} parts */
@@ -166,8 +178,9 @@ export function libraryPage(guide, parts) {
     ...blocksUnder(guide, 'The library').flatMap(roff.fromMarkdown),
     ...fromGuide,
     roff.section('headers'),
-    'Each header describes its functions; docs/reference in the source of kerf has the same text.',
+    'Each header describes its functions; docs/reference, beside the guides, has the same text.',
     ...headers,
   ];
-  return roff.page('libkerf', 7, 'BSP trees, scenes and terrain, from C', body, ['kerf(1)']);
+  const summary = 'BSP trees, scenes and terrain, from C';
+  return finished('library', roff.page('libkerf', 7, summary, body, ['kerf(1)']));
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { build, newPath, root, run, scratchFolder } from '../support/command.js';
 import { assertBuildsNodes, compileWithPkgConfig, configureConsumer } from './outside.js';
-import { buildConsumer, example, loadedLibraries, succeed } from './outside.js';
+import { assertHoldsManual, buildConsumer, example, loadedLibraries, succeed } from './outside.js';
 
 const folder = scratchFolder();
 succeed(join(root, 'scripts/make-debs'), [build, folder, 'kerf']);
@@ -20,6 +20,8 @@ test('it depends on the C library and zlib alone', () => {
   assert.deepEqual(names, ['libc6', 'zlib1g']);
   assert.deepEqual(loadedLibraries(program), ['libc', 'libm', 'libz']);
 });
+
+test('it holds the manual', () => assertHoldsManual(prefix));
 
 test('its command builds nodes', () => {
   const built = newPath('wad');

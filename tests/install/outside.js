@@ -1,7 +1,7 @@
 // Building and running programs outside the checkout, as a user of kerf would.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { build, kerf, newPath, root, run, scratchFolder } from '../support/command.js';
 
 export const version = kerf('--version').stdout.match(/\d+\.\d+\.\d+/)[0];
@@ -24,6 +24,24 @@ export function make(target, ...variables) {
 export function filesBelow(folder) {
   const found = succeed('find', [folder, '!', '-type', 'd', '-printf', '%P\\n']);
   return found.split('\n').filter(Boolean).sort();
+}
+
+/** Holds a folder to having these pages, and all that any page in it links to or shows. */
+export function assertHoldsPages(folder, expected) {
+  const pages = filesBelow(folder).filter((file) => file.endsWith('.md'));
+  for (const page of expected) assert.ok(pages.includes(page), page);
+  for (const page of pages) {
+    const text = readFileSync(join(folder, page), 'utf8').replace(/^```[^]*?^```/gm, '');
+    for (const [, target] of text.matchAll(/(?:\]\(|src=")(?!https?:)([^#)"]+)/g))
+      assert.ok(existsSync(join(folder, dirname(page), target)), `${page}: ${target}`);
+  }
+}
+
+/** Holds an installation to having the whole manual. */
+export function assertHoldsManual(prefix) {
+  const pages = filesBelow(join(root, 'docs')).filter((file) => file.endsWith('.md'));
+  const expected = ['README.md', ...pages.map((page) => join('docs', page))];
+  assertHoldsPages(join(prefix, 'share/doc/kerf'), expected);
 }
 
 /** Every shared library that a program loads, by a name such as "libz". */

@@ -5,15 +5,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { build, root, scratchFolder } from '../support/command.js';
-import { filesBelow, succeed, version } from './outside.js';
+import { assertHoldsPages, filesBelow, succeed, version } from './outside.js';
 
-test('the zip has a kerf.exe that needs only Windows, its presets and its notices', () => {
+test('the zip has a kerf.exe that needs only Windows, its presets, guides and notices', () => {
   const editor = scratchFolder();
   succeed('unzip', [join(build, `windows/kerf-${version}-windows-x64.zip`), '-d', editor]);
   assert.deepEqual(readdirSync(editor), ['kerf']);
   const folder = join(editor, 'kerf');
   const notices = ['emscripten', 'kerf', 'mingw-w64', 'zlib'].map((name) => `licences/${name}.txt`);
-  assert.deepEqual(filesBelow(folder), ['README.txt', 'kerf.cfg', 'kerf.exe', ...notices]);
+  const files = filesBelow(folder).filter((file) => !file.startsWith('docs/'));
+  assert.deepEqual(files, ['README.txt', 'kerf.cfg', 'kerf.exe', ...notices]);
+  assertHoldsPages(folder, ['docs/nodes.md', 'docs/check.md', 'docs/explain.md']);
 
   const read = (file) => readFileSync(join(folder, file), 'utf8');
   assert.match(read('kerf.cfg'), /program = "kerf.exe";\r\n/);

@@ -8,7 +8,14 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { kerf, newPath, root, scratchFolder } from '../support/command.js';
 import { assertBuildsNodes, buildConsumer, compileWithPkgConfig, example } from './outside.js';
-import { filesBelow, loadedLibraries, make, succeed, version } from './outside.js';
+import {
+  assertHoldsManual,
+  filesBelow,
+  loadedLibraries,
+  make,
+  succeed,
+  version,
+} from './outside.js';
 
 const LIBRARIES = ['kerf', 'kerf-scene', 'kerf-terrain', 'kerf-convert', 'kerf-view'];
 const STRICT = ['-Wall', '-Wextra', '-Wpedantic', '-Werror'];
@@ -48,6 +55,11 @@ test('the man pages, completions and presets are installed', () => {
   ];
   for (const file of expected) assert.ok(files.includes(file), file);
   assert.match(readFileSync(join(prefix, 'share/kerf/kerf.cfg'), 'utf8'), /program = "kerf";/);
+});
+
+test('the manual is installed, with the examples ready to run', () => {
+  assertHoldsManual(prefix);
+  succeed('test', ['-x', join(prefix, 'share/doc/kerf/examples/cluster/parallel.sh')]);
 });
 
 test('the libraries export what the headers declare, once each, and nothing else', () => {
@@ -134,5 +146,6 @@ test('uninstalling removes all of kerf and nothing else', () => {
   make('uninstall', `PREFIX=${prefix}`);
   assert.deepEqual(filesBelow(prefix), others);
   assert.ok(!existsSync(join(prefix, 'include/kerf')));
+  assert.ok(!existsSync(join(prefix, 'share/doc/kerf')));
   assert.ok(existsSync(join(prefix, 'lib/pkgconfig')));
 });
