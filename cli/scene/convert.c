@@ -58,7 +58,10 @@ static request read_request(char **words)
                                      {0}};
     static const char *const palettes[] = {"16", "256", NULL};
     arguments line = {"kerf scene convert", HELP, options, words};
-    request asked = {.scale = 1, .fit = {sizeof asked.fit}, .view = {sizeof asked.view}};
+    request asked = {.scale = 1,
+                     .file = {.takes_view = true},
+                     .fit = {sizeof asked.fit},
+                     .view = {sizeof asked.view}};
     for (int id; (id = arguments_next(&line)) != ARGUMENTS_END;) {
         switch (id) {
         case ARGUMENT_OPERAND: argument_sole_operand(&line, &asked.input); break;
@@ -73,6 +76,8 @@ static request read_request(char **words)
         case NO_CULL: asked.view.no_cull = true; break;
         default: scene_file_option(&line, id, &asked.file);
         }
+        if (id == EYE || id == AT || id == PIXELS || id == NO_CULL)
+            scene_file_restrict(&line, &asked.file, INPUT_TERRAIN);
     }
     arguments_require(&line, asked.input != NULL, "input file");
     scene_file_require_output(&line, asked.output);
@@ -86,11 +91,15 @@ static kerf_status convert(console *terminal, request *asked, kerf_scene **scene
 {
     asked->file.view = asked->has_eye ? &asked->view : NULL;
     TRY(scene_file_load(terminal, asked->input, &asked->file, scene, error));
+    kerf_scene_format format = kerf_scene_format_of(asked->output);
+    if (asked->file.no_extras && asked->file.kind != INPUT_GLTF && format != KERF_SCENE_GLB &&
+        format != KERF_SCENE_GLTF)
+        host_report(&terminal->host, KERF_WARNING,
+                    "--no-extras is ignored, as neither the input nor the output is glTF");
     if (asked->scale != 1)
         TRY(kerf_scene_scale(*scene, asked->scale, error));
     /* NIFF to NIFF keeps every byte, even of a file that breaks the rules. */
-    asked->fit.obey_rules =
-        kerf_scene_format_of(asked->output) == KERF_SCENE_NIFF && !asked->file.was_niff;
+    asked->fit.obey_rules = format == KERF_SCENE_NIFF && asked->file.kind != INPUT_NIFF;
     TRY(kerf_scene_fit(*scene, &asked->fit, error));
     return scene_file_save(terminal, asked->output, &asked->file, *scene, error);
 }

@@ -1,19 +1,35 @@
 #include "scene_file.h"
 
-#include "base/file.h"
 #include "crash_guard.h"
 
 #include <kerf/niff.h>
+#include <sys/stat.h>
+
+void scene_file_restrict(const arguments *line, scene_file_options *options, unsigned kinds)
+{
+    for (size_t i = 0; i < COUNT_OF(options->restricted); i++) {
+        restricted_option *slot = &options->restricted[i];
+        if (!slot->name || slot->name == line->current->name) {
+            *slot = (restricted_option){line->current->name, kinds};
+            return;
+        }
+    }
+}
 
 bool scene_file_option(const arguments *line, int id, scene_file_options *options)
 {
+    if (id == OPTION_MAP && options->map)
+        usage_error(line, "a scene is made of one map, so --map may be given only once");
     switch (id) {
-    case OPTION_MAP: options->map = line->value; return true;
-    case OPTION_IWAD: options->iwad = line->value; return true;
-    case OPTION_CLIP: options->clip = line->value; return true;
-    case OPTION_OUTSIDE: options->allow_outside_paths = true; return true;
+    case OPTION_MAP: options->map = line->value; break;
+    case OPTION_IWAD: options->iwad = line->value; break;
+    case OPTION_CLIP: options->clip = line->value; break;
+    case OPTION_OUTSIDE: options->allow_outside_paths = true; break;
     default: return false;
     }
+    bool is_for_wad = id == OPTION_MAP || id == OPTION_IWAD;
+    scene_file_restrict(line, options, is_for_wad ? INPUT_WAD : INPUT_GLTF | INPUT_FOREIGN);
+    return true;
 }
 
 void scene_file_require_output(const arguments *line, const char *output)
@@ -24,60 +40,126 @@ void scene_file_require_output(const arguments *line, const char *output)
 }
 
 void scene_file_protect(const arguments *line, const char *output, const char *input,
-                        const scene_file_options *options)
+                        scene_file_options *options)
 {
     arguments_protect_input(line, output, input);
     arguments_protect_input(line, output, options->iwad);
+    options->output = output;
 }
 
-static kerf_status load_level(const kerf_host *host, byte_span file,
-                              const scene_file_options *options, kerf_scene **scene,
+static bool is_stream(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0;
+}
+
+/* A file is mapped, and only a terrain store can be so large. A stream has to be held in memory. */
+static kerf_status open_input(console *terminal, const char *path, input_file *file,
                               kerf_error *error)
+{
+    const uint64_t largest_file = 1ull << 40, largest_stream = 1ull << 30;
+    kerf_status status = input_file_open(
+        &terminal->host, path, is_stream(path) ? largest_stream : largest_file, file, error);
+    if (status == KERF_ERROR_LIMIT) /* That names its own file. */
+        terminal->subject = NULL;
+    return status;
+}
+
+static input_kind kind_of(byte_span file)
+{
+    return kerf_wad_recognize(file.data, file.size)       ? INPUT_WAD
+           : kerf_terrain_recognize(file.data, file.size) ? INPUT_TERRAIN
+           : kerf_niff_recognize(file.data, file.size)    ? INPUT_NIFF
+           : kerf_gltf_recognize(file.data, file.size)    ? INPUT_GLTF
+                                                          : INPUT_FOREIGN;
+}
+
+static void warn_of_idle_options(const kerf_host *host, const scene_file_options *options)
+{
+    static const char *const kinds[] = {[INPUT_WAD] = "a Doom map",
+                                        [INPUT_TERRAIN] = "a terrain",
+                                        [INPUT_NIFF] = "NIFF",
+                                        [INPUT_GLTF] = "glTF",
+                                        [INPUT_FOREIGN] = "this kind of file"};
+    for (size_t i = 0; i < COUNT_OF(options->restricted); i++) {
+        const restricted_option *given = &options->restricted[i];
+        if (given->name && !(given->kinds & options->kind))
+            host_report(host, KERF_WARNING, "--%s is ignored, as it does not apply to %s",
+                        given->name, kinds[options->kind]);
+    }
+}
+
+kerf_status scene_file_open(console *terminal, const char *path, scene_file_options *options,
+                            input_file *file, kerf_error *error)
+{
+    terminal->subject = path;
+    TRY(open_input(terminal, path, file, error));
+    options->kind = kind_of(file->bytes);
+    if (options->kind == INPUT_TERRAIN && is_stream(path)) {
+        input_file_close(file);
+        return FAIL(error, KERF_ERROR_BAD_INPUT,
+                    "a terrain store is read in parts, so it must be a file and not a pipe");
+    }
+    warn_of_idle_options(&terminal->host, options);
+    return KERF_OK;
+}
+
+static kerf_status read_level(console *terminal, byte_span file, const scene_file_options *options,
+                              kerf_scene **scene, kerf_error *error)
 {
     input_file iwad = {0};
     if (options->iwad)
-        TRY(input_file_open(host, options->iwad, UINT32_MAX, &iwad, error));
-    kerf_wad_scene_options level = {sizeof level, options->map, iwad.bytes.data, iwad.bytes.size};
-    kerf_status status = kerf_scene_from_wad(host, file.data, file.size, &level, scene, error);
+        TRY(open_input(terminal, options->iwad, &iwad, error));
+    /* An empty file has no bytes to point at, yet it was given. */
+    const void *iwad_data = options->iwad && !iwad.bytes.data ? "" : (const void *)iwad.bytes.data;
+    kerf_wad_scene_options level = {sizeof level, options->map, iwad_data, iwad.bytes.size,
+                                    options->iwad};
+    kerf_status status =
+        kerf_scene_from_wad(&terminal->host, file.data, file.size, &level, scene, error);
     input_file_close(&iwad);
     return status;
 }
 
-static kerf_status load_terrain(const kerf_host *host, const char *path,
+static kerf_status read_terrain(console *terminal, const char *path,
                                 const scene_file_options *options, kerf_scene **scene,
                                 kerf_error *error)
 {
     if (!options->view)
-        return FAIL(
-            error, KERF_ERROR_ARGUMENT,
-            "it is a terrain; 'kerf scene convert' makes a scene of it, given --eye and --at");
+        return FAIL(error, KERF_ERROR_ARGUMENT, "it is a terrain%s",
+                    options->takes_view
+                        ? ", which needs --eye and --at"
+                        : "; 'kerf scene convert' makes a scene of it, given --eye and --at");
     kerf_terrain *terrain;
-    TRY(kerf_terrain_open(host, path, &terrain, error));
-    kerf_status status = kerf_scene_from_terrain(host, terrain, options->view, scene, error);
+    terminal->subject = NULL; /* Errors in opening a store name it. */
+    TRY(kerf_terrain_open(&terminal->host, path, &terrain, error));
+    terminal->subject = path;
+    kerf_status status =
+        kerf_scene_from_terrain(&terminal->host, terrain, options->view, scene, error);
     kerf_terrain_close(terrain);
     return status;
 }
 
-static kerf_status load(const kerf_host *host, const char *path, byte_span file,
-                        const scene_file_options *options, kerf_scene **scene, kerf_error *error)
+kerf_status scene_file_read(console *terminal, const char *path, byte_span file,
+                            const scene_file_options *options, kerf_scene **scene,
+                            kerf_error *error)
 {
-    if (kerf_wad_recognize(host, file.data, file.size))
-        return load_level(host, file, options, scene, error);
-    if (options->map || options->iwad)
-        host_report(host, KERF_WARNING, "--map and --iwad are ignored, as this is not a WAD");
-    if (kerf_terrain_recognize(file.data, file.size))
-        return load_terrain(host, path, options, scene, error);
+    *scene = NULL;
+    if (options->kind == INPUT_WAD)
+        return read_level(terminal, file, options, scene, error);
+    if (options->kind == INPUT_TERRAIN)
+        return read_terrain(terminal, path, options, scene, error);
     kerf_import_options importing = {.struct_size = sizeof importing,
                                      .path = path,
+                                     .output = options->output,
                                      .clip = options->clip,
                                      .ignore_extras = options->no_extras,
                                      .allow_outside_paths = options->allow_outside_paths};
     /* A crash in kerf's own readers must stay a crash, for tests to see. */
-    bool is_foreign = !options->was_niff && !kerf_gltf_recognize(file.data, file.size);
-    if (is_foreign)
+    if (options->kind == INPUT_FOREIGN)
         crash_guard_raise(path);
-    kerf_status status = kerf_scene_import(host, file.data, file.size, &importing, scene, error);
-    if (is_foreign)
+    kerf_status status =
+        kerf_scene_import(&terminal->host, file.data, file.size, &importing, scene, error);
+    if (options->kind == INPUT_FOREIGN)
         crash_guard_lower();
     return status;
 }
@@ -85,16 +167,10 @@ static kerf_status load(const kerf_host *host, const char *path, byte_span file,
 kerf_status scene_file_load(console *terminal, const char *path, scene_file_options *options,
                             kerf_scene **scene, kerf_error *error)
 {
-    /* Only a terrain store can be so large, and it is not read whole. */
-    const uint64_t size_limit = 1ull << 40;
-    scene_file_options defaults = {0};
-    options = options ? options : &defaults;
-    terminal->subject = path;
     *scene = NULL;
     input_file file;
-    TRY(input_file_open(&terminal->host, path, size_limit, &file, error));
-    options->was_niff = kerf_niff_recognize(file.bytes.data, file.bytes.size);
-    kerf_status status = load(&terminal->host, path, file.bytes, options, scene, error);
+    TRY(scene_file_open(terminal, path, options, &file, error));
+    kerf_status status = scene_file_read(terminal, path, file.bytes, options, scene, error);
     input_file_close(&file);
     return status;
 }
@@ -104,7 +180,7 @@ static kerf_gltf_extras choose_extras(const scene_file_options *options)
 {
     if (options && options->no_extras)
         return KERF_GLTF_EXTRAS_NONE;
-    return !options || options->was_niff ? KERF_GLTF_EXTRAS_EXACT : KERF_GLTF_EXTRAS_LEAN;
+    return !options || options->kind == INPUT_NIFF ? KERF_GLTF_EXTRAS_EXACT : KERF_GLTF_EXTRAS_LEAN;
 }
 
 kerf_status scene_file_save(console *terminal, const char *path, const scene_file_options *options,

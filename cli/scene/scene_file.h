@@ -2,20 +2,37 @@
 #ifndef KERF_CLI_SCENE_FILE_H
 #define KERF_CLI_SCENE_FILE_H
 
+#include "base/file.h"
 #include "common/arguments.h"
 #include "common/console.h"
 
 #include <kerf/bridge.h>
 #include <kerf/import.h>
 
+typedef enum input_kind {
+    INPUT_WAD = 1,
+    INPUT_TERRAIN = 2,
+    INPUT_NIFF = 4,
+    INPUT_GLTF = 8,
+    INPUT_FOREIGN = 16,
+} input_kind;
+
+typedef struct restricted_option {
+    const char *name;
+    unsigned kinds; /* The inputs that it has an effect on. */
+} restricted_option;
+
 /* All zeros gives the defaults. */
 typedef struct scene_file_options {
     const char *map, *iwad;          /* For a Doom WAD. */
     const kerf_terrain_camera *view; /* For a terrain store. */
+    bool takes_view;                 /* The command has options that set `view`. */
     const char *clip;
     bool allow_outside_paths;
     bool no_extras;
-    bool was_niff; /* Set by scene_file_load(). */
+    restricted_option restricted[12]; /* Set by scene_file_restrict(). */
+    const char *output;               /* Set by scene_file_protect(). */
+    input_kind kind;                  /* Set by scene_file_open(). */
 } scene_file_options;
 
 /* A command that loads a scene puts SCENE_FILE_OPTIONS in its table and SCENE_FILE_HELP in its
@@ -36,14 +53,24 @@ enum { OPTION_MAP = FIRST_LONG_OPTION + 100, OPTION_IWAD, OPTION_CLIP, OPTION_OU
 
 /* False if `id` is none of those. */
 bool scene_file_option(const arguments *line, int id, scene_file_options *options);
+/* Has the option just read warned of, if the input turns out to be of none of `kinds`. */
+void scene_file_restrict(const arguments *line, scene_file_options *options, unsigned kinds);
 
 /* Fails as a wrong command line unless `output` is named as a format that can be saved. */
 void scene_file_require_output(const arguments *line, const char *output);
-/* Likewise if `output`, which may be NULL, is one of the files to be loaded. */
+/* Likewise if `output`, which may be NULL, is one of the files to be loaded. Those that the input
+ * names are found later, in reading it. */
 void scene_file_protect(const arguments *line, const char *output, const char *input,
-                        const scene_file_options *options);
+                        scene_file_options *options);
 
-/* `options` may be NULL. Both make `path` the console's subject. */
+/* The two halves of scene_file_load(), for a command that looks at the kind between them. */
+kerf_status scene_file_open(console *terminal, const char *path, scene_file_options *options,
+                            input_file *file, kerf_error *error);
+kerf_status scene_file_read(console *terminal, const char *path, byte_span file,
+                            const scene_file_options *options, kerf_scene **scene,
+                            kerf_error *error);
+
+/* Both make `path` the console's subject. In saving, `options` may be NULL. */
 kerf_status scene_file_load(console *terminal, const char *path, scene_file_options *options,
                             kerf_scene **scene, kerf_error *error);
 kerf_status scene_file_save(console *terminal, const char *path, const scene_file_options *options,

@@ -122,14 +122,17 @@ static view_command read_command(char **words)
         case ARGUMENT_OPERAND: argument_sole_operand(&line, &command.input); break;
         default: scene_file_option(&line, id, &command.loading);
         }
+        if (id == OPTION_PIXELS || id == OPTION_SHOW_TIERS)
+            scene_file_restrict(&line, &command.loading, INPUT_TERRAIN);
+        if (id == OPTION_TIME || id == OPTION_COLLS || id == OPTION_WHOLE)
+            scene_file_restrict(&line, &command.loading, ~(unsigned)INPUT_TERRAIN);
         options->has_eye |= id == OPTION_EYE;
         options->has_at |= id == OPTION_AT;
     }
     arguments_require(&line, command.input, "input file");
     if (command.shot)
         arguments_output_ending(&line, command.shot, (const char *const[]){".png", NULL});
-    arguments_protect_input(&line, command.shot, command.input);
-    arguments_protect_input(&line, command.shot, command.loading.iwad);
+    scene_file_protect(&line, command.shot, command.input, &command.loading);
     options->title = command.input;
     return command;
 }
@@ -144,13 +147,16 @@ static kerf_status view_store(const kerf_host *host, const view_command *command
     return status;
 }
 
-static kerf_status view_scene(console *terminal, const view_command *command, kerf_bytes *png,
-                              kerf_error *error)
+/* Closes `file`. */
+static kerf_status view_scene(console *terminal, const view_command *command, input_file *file,
+                              kerf_bytes *png, kerf_error *error)
 {
-    scene_file_options loading = command->loading;
     kerf_scene *scene;
-    TRY(scene_file_load(terminal, command->input, &loading, &scene, error));
-    kerf_status status = kerf_view_scene(&terminal->host, scene, &command->options, png, error);
+    kerf_status status =
+        scene_file_read(terminal, command->input, file->bytes, &command->loading, &scene, error);
+    input_file_close(file);
+    TRY(status);
+    status = kerf_view_scene(&terminal->host, scene, &command->options, png, error);
     kerf_scene_free(scene);
     return status;
 }
@@ -165,16 +171,17 @@ static bool is_named_as_elevation(const char *path)
     return false;
 }
 
-static kerf_status view(console *terminal, const view_command *command, kerf_bytes *png,
+static kerf_status view(console *terminal, view_command *command, kerf_bytes *png,
                         kerf_error *error)
 {
     input_file file;
-    TRY(input_file_open(&terminal->host, command->input, SIZE_MAX / 2, &file, error));
-    bool is_store = kerf_terrain_recognize(file.bytes.data, file.bytes.size);
-    input_file_close(&file);
-    if (is_store)
+    TRY(scene_file_open(terminal, command->input, &command->loading, &file, error));
+    if (command->loading.kind == INPUT_TERRAIN) {
+        input_file_close(&file);
+        terminal->subject = NULL; /* A store's errors name it. */
         return view_store(&terminal->host, command, png, error);
-    kerf_status status = view_scene(terminal, command, png, error);
+    }
+    kerf_status status = view_scene(terminal, command, &file, png, error);
     if (status == KERF_ERROR_BAD_INPUT && is_named_as_elevation(command->input))
         return FAIL(error, status,
                     "it is nothing that kerf can view; for elevation data, make a store with 'kerf "

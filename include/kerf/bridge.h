@@ -9,8 +9,9 @@
 extern "C" {
 #endif
 
-/** Whether the bytes are a WAD, or a zip archive with a member named as one. */
-KERF_API bool kerf_wad_recognize(const kerf_host *host, const void *data, size_t size);
+/** Whether the bytes start as a WAD, a pk3 or a pk7 does, even if kerf_scene_from_wad() will refuse
+ *  them. A zip archive does not count if it holds a model, as a 3MF does, and no WAD. */
+KERF_API bool kerf_wad_recognize(const void *data, size_t size);
 
 /** Which map kerf_scene_from_wad() takes, and where it finds textures. */
 typedef struct kerf_wad_scene_options {
@@ -18,6 +19,7 @@ typedef struct kerf_wad_scene_options {
     const char *map;  /**< Default: the file's first. */
     const void *iwad; /**< The game's WAD, for the textures and the palette that the file lacks. */
     size_t iwad_size;
+    const char *iwad_name; /**< For messages. */
 } kerf_wad_scene_options;
 
 /** A map as closed, textured surfaces in map units, with a terrain Coll and a Cam at the player's

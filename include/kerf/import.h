@@ -16,6 +16,9 @@ typedef struct kerf_import_options {
     /** Where the bytes came from. The textures, buffers and material files that they name are read
      *  from that folder and below. Default: no other file is read. */
     const char *path;
+    /** A file that is to be written afterwards. The call fails with KERF_ERROR_ARGUMENT if it would
+     *  read that file, or one that kerf_scene_export() may write beside it. Default: none. */
+    const char *output;
     const char *clip;         /**< As in kerf_gltf_read_options. */
     bool ignore_extras;       /**< As in kerf_gltf_read_options. */
     bool allow_outside_paths; /**< Also read files that lie outside the folder of `path`. */

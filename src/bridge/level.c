@@ -10,24 +10,46 @@
 
 enum { PLAYER_START = 1, EYE_HEIGHT = 41 };
 
-bool kerf_wad_recognize(const kerf_host *host, const void *data, size_t size)
+static bool has_ending(byte_span name, const char *ending)
+{
+    char own[8] = "";
+    size_t length = strlen(ending);
+    if (name.size >= length)
+        memcpy(own, name.data + name.size - length, length);
+    return text_equal_caseless(own, ending);
+}
+
+/* The members of 3MF, of zipped COLLADA and IFC, and of Quake 3's archives. */
+static bool is_named_as_model(byte_span name)
+{
+    return has_ending(name, ".model") || has_ending(name, ".dae") || has_ending(name, ".ifc") ||
+           has_ending(name, ".bsp");
+}
+
+/* It goes by the local headers, which takes no memory and serves a file that is cut off. */
+static bool holds_only_models(byte_span archive)
+{
+    enum { NAME_SIZE_AT = 26, NAME_AT = 30 };
+    bool holds_model = false;
+    for (size_t at = 0; span_holds(archive, at, NAME_AT, 1); at++) {
+        if (memcmp(archive.data + at, "PK\3\4", 4) != 0)
+            continue;
+        byte_span name = {archive.data + at + NAME_AT,
+                          load_u16le(archive.data + at + NAME_SIZE_AT)};
+        if (!span_holds(archive, at + NAME_AT, name.size, 1))
+            continue;
+        if (has_ending(name, ".wad"))
+            return false;
+        holds_model |= is_named_as_model(name);
+    }
+    return holds_model;
+}
+
+bool kerf_wad_recognize(const void *data, size_t size)
 {
     byte_span file = {data, size};
-    if (!is_zip(file))
-        return is_wad(file);
-    kerf_host own_host = host_resolve(host);
-    zip archive;
-    bool holds_wad = false;
-    kerf_status status = zip_open(&own_host, file, &archive, NULL);
-    for (size_t i = 0; status == KERF_OK && i < archive.members.count; i++) {
-        byte_span name = archive.members.items[i].name;
-        char ending[5] = "";
-        if (name.size >= 4)
-            memcpy(ending, name.data + name.size - 4, 4);
-        holds_wad |= text_equal_caseless(ending, ".wad");
-    }
-    zip_close(&archive);
-    return holds_wad;
+    return is_wad(file) || span_starts_with(file, "7z\xBC\xAF", 4) ||
+           (is_zip(file) && !holds_only_models(file));
 }
 
 /* Doom has a sky for each episode, and Doom II one for each third of its maps. */
@@ -149,7 +171,8 @@ static kerf_status open_iwad(const kerf_host *host, const kerf_wad_scene_options
     kerf_status status =
         wad_open(host, (byte_span){options->iwad, options->iwad_size}, iwad, error);
     if (status != KERF_OK)
-        error_prefix(error, "its IWAD");
+        error_prefix(error, "the IWAD%s%s", options->iwad_name ? " " : "",
+                     options->iwad_name ? options->iwad_name : "");
     return status;
 }
 

@@ -51,9 +51,27 @@ static kerf_status split_glb(byte_span file, byte_span *json, byte_span *binary,
     return json->data ? KERF_OK : FAIL(error, KERF_ERROR_BAD_INPUT, "the file has no JSON chunk");
 }
 
+static size_t line_of(const uint8_t *start, const uint8_t *place)
+{
+    size_t line = 1;
+    for (const uint8_t *at = start; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
+static kerf_status fail_as_not_gltf(byte_span file, kerf_error *error)
+{
+    byte_span text = skip_blanks(file);
+    return FAIL(error, KERF_ERROR_BAD_INPUT,
+                "it has no header of a .glb, and as JSON it is broken at line %zu, byte %zu: glTF "
+                "starts with '{'",
+                line_of(file.data, text.data), file.size - text.size);
+}
+
 static kerf_status parse_json(byte_span file, byte_span json, cJSON **root, kerf_error *error)
 {
     const char *end = NULL;
+    const uint8_t *start = json.data;
     json = skip_blanks(json);
     errno = 0;
     *root = cJSON_ParseWithLengthOpts((const char *)json.data, json.size, &end, false);
@@ -62,9 +80,7 @@ static kerf_status parse_json(byte_span file, byte_span json, cJSON **root, kerf
     if (errno == ENOMEM) /* cJSON has no other way to say so. */
         return FAIL_NO_MEMORY(error);
     const uint8_t *fault = end ? (const uint8_t *)end : json.data;
-    size_t line = 1;
-    for (const uint8_t *at = json.data; at < fault; at++)
-        line += *at == '\n';
+    size_t line = line_of(start, fault);
     return FAIL(error, KERF_ERROR_BAD_INPUT,
                 "the JSON is broken, cut off or nested too deeply at line %zu, byte %zu", line,
                 fault ? (size_t)(fault - file.data) : 0);
@@ -166,7 +182,7 @@ static kerf_status read_model(byte_span file, const kerf_gltf_read_options *opti
     byte_span json = file;
     *unsupported = false;
     if (!kerf_gltf_recognize(file.data, file.size))
-        return FAIL(error, KERF_ERROR_BAD_INPUT, "it is not glTF");
+        return fail_as_not_gltf(file, error);
     if (span_starts_with(file, "glTF", 4))
         TRY(split_glb(file, &json, &self.binary_chunk, unsupported, error));
     cJSON *root;

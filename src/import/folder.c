@@ -1,5 +1,7 @@
 #include "import/folder.h"
 
+#include "import/obj.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,9 +23,11 @@ static bool follow_links(const char *path, char real[static PATH_SIZE])
     return realpath(path, found) && snprintf(real, PATH_SIZE, "%s", found) < PATH_SIZE - 1;
 }
 
-void folder_open(folder *self, const kerf_host *host, const char *scene_path, bool allow_outside)
+void folder_open(folder *self, const kerf_host *host, const kerf_import_options *options)
 {
-    *self = (folder){.host = host, .allow_outside = allow_outside};
+    const char *scene_path = options->path;
+    *self = (folder){
+        .host = host, .allow_outside = options->allow_outside_paths, .output = options->output};
     if (!scene_path)
         return;
     const char *slash = strrchr(scene_path, '/');
@@ -82,7 +86,17 @@ static finding find(const folder *self, const char *within, const char *name,
     return stat(real, &facts) == 0 && S_ISREG(facts.st_mode) ? FOUND : MISSING;
 }
 
-kerf_status folder_read(const folder *self, const char *name, input_file *file, kerf_error *error)
+static kerf_status open_found(folder *self, const char *name, const char *real, input_file *file,
+                              kerf_error *error)
+{
+    if (self->output && (file_is_same(self->output, real) || obj_may_replace(self->output, real)))
+        error_set(&self->clash, KERF_ERROR_ARGUMENT,
+                  "the output would replace '%s', which the input uses; give it another name",
+                  name);
+    return input_file_open(self->host, real, UINT32_MAX, file, error);
+}
+
+kerf_status folder_read(folder *self, const char *name, input_file *file, kerf_error *error)
 {
     *file = (input_file){0};
     if (!self->path[0])
@@ -92,7 +106,7 @@ kerf_status folder_read(const folder *self, const char *name, input_file *file, 
     finding first = find(self, "", name, real);
     if (first == FOUND || find(self, "", path_last_part(name), real) == FOUND ||
         find(self, "textures/", path_last_part(name), real) == FOUND)
-        return input_file_open(self->host, real, UINT32_MAX, file, error);
+        return open_found(self, name, real, file, error);
     if (first == OUTSIDE)
         return FAIL(error, KERF_ERROR_BAD_INPUT,
                     "'%s' lies outside the file's folder; if you trust the file, pass "

@@ -4,20 +4,23 @@
 
 #include "base/file.h"
 
+#include <kerf/import.h>
+
 enum { PATH_SIZE = 4096 };
 
 typedef struct folder {
     const kerf_host *host;
     char path[PATH_SIZE]; /* With links followed and a last slash; empty if nothing may be read. */
     bool allow_outside;
+    const char *output; /* May be NULL. */
+    kerf_error clash;   /* Set on meeting a file that writing `output` may replace. */
 } folder;
 
-/* `scene_path` may be NULL. */
-void folder_open(folder *self, const kerf_host *host, const char *scene_path, bool allow_outside);
+void folder_open(folder *self, const kerf_host *host, const kerf_import_options *options);
 
 /* Tries the name as it stands, and then its last part in the folder, since files are often moved
  * from where their maker had them. Backslashes count as slashes. */
-kerf_status folder_read(const folder *self, const char *name, input_file *file, kerf_error *error);
+kerf_status folder_read(folder *self, const char *name, input_file *file, kerf_error *error);
 
 /* What follows the last slash or backslash. */
 const char *path_last_part(const char *path);

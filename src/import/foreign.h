@@ -23,7 +23,7 @@ typedef struct mesh_user {
 typedef struct foreign {
     model *model;
     losses *losses;
-    const folder *folder;
+    folder *folder;
     const struct aiScene *scene;
     bool is_linear;    /* Its colours are; most formats hold display values. */
     named_node *names; /* One for each of Assimp's nodes, sorted. */
@@ -32,8 +32,8 @@ typedef struct foreign {
 } foreign;
 
 /* `extension`, such as "fbx", tells Assimp the format; with "" it guesses. */
-kerf_status foreign_read(byte_span file, const char *path, const char *extension,
-                         const folder *beside, model *result, losses *lost, kerf_error *error);
+kerf_status foreign_read(byte_span file, const char *path, const char *extension, folder *beside,
+                         model *result, losses *lost, kerf_error *error);
 
 /* Fills the model from `self->scene`. */
 void foreign_convert(foreign *self);

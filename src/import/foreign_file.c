@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 typedef struct file_system {
-    const folder *beside;
+    folder *beside;
     model *result;
     byte_span main_bytes;
     char main_name[300];
@@ -113,8 +113,8 @@ static kerf_status fail_as_assimp(const file_system *files, const char *extensio
                 *extension ? " as ." : "", extension, cause);
 }
 
-kerf_status foreign_read(byte_span file, const char *path, const char *extension,
-                         const folder *beside, model *result, losses *lost, kerf_error *error)
+kerf_status foreign_read(byte_span file, const char *path, const char *extension, folder *beside,
+                         model *result, losses *lost, kerf_error *error)
 {
     file_system files = {beside, result, file};
     /* Some readers look for files named like the scene's. */

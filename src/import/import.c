@@ -42,6 +42,8 @@ static const char *choose_extension(byte_span file, const char *path)
         return "fbx";
     if (holds_text(file, "<COLLADA", 4096) && !span_starts_with(file, "PK", 2))
         return "dae";
+    if (span_starts_with(file, "PK", 2) && holds_text(file, "3dmodel.model", file.size))
+        return "3mf";
     if (span_starts_with(file, "ply\n", 4) || span_starts_with(file, "ply\r", 4))
         return "ply";
     if (looks_like_stl(file))
@@ -70,7 +72,7 @@ static kerf_status read_neighbour(void *user, const char *path, const uint8_t **
     return KERF_OK;
 }
 
-static kerf_status import_foreign(byte_span file, const char *extension, const folder *beside,
+static kerf_status import_foreign(byte_span file, const char *extension, folder *beside,
                                   const kerf_import_options *options, kerf_scene **scene,
                                   kerf_error *error)
 {
@@ -113,6 +115,20 @@ static kerf_status import_gltf(byte_span file, neighbours *files,
     return second == KERF_ERROR_BAD_INPUT ? status : FAIL(error, second, "%s", cause.message);
 }
 
+static kerf_status import_other(byte_span file, neighbours *files,
+                                const kerf_import_options *options, kerf_scene **scene,
+                                kerf_error *error)
+{
+    const char *extension = choose_extension(file, options->path);
+    kerf_status status = import_foreign(file, extension, &files->folder, options, scene, error);
+    kerf_scene_format named = kerf_scene_format_of(options->path ? options->path : "");
+    /* Where the content tells nothing, the name tells which reader can say what is wrong. */
+    if (status == KERF_ERROR_BAD_INPUT && !*extension &&
+        (named == KERF_SCENE_GLTF || named == KERF_SCENE_GLB))
+        return import_gltf(file, files, options, scene, error);
+    return status;
+}
+
 kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t size,
                               const kerf_import_options *options, kerf_scene **scene,
                               kerf_error *error)
@@ -124,7 +140,7 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
     if (kerf_niff_recognize(data, size))
         return kerf_niff_read(&own_host, data, size, scene, error);
     neighbours files = {0};
-    folder_open(&files.folder, &own_host, own.path, own.allow_outside_paths);
+    folder_open(&files.folder, &own_host, &own);
     buffer scratch = {.host = &own_host};
     byte_span file = text_as_utf8((byte_span){data, size}, &scratch);
     kerf_status status;
@@ -135,8 +151,11 @@ kerf_status kerf_scene_import(const kerf_host *host, const void *data, size_t si
     else if (kerf_gltf_recognize(file.data, file.size))
         status = import_gltf(file, &files, &own, scene, error);
     else
-        status = import_foreign(file, choose_extension(file, own.path), &files.folder, &own, scene,
-                                error);
+        status = import_other(file, &files, &own, scene, error);
     buffer_free(&scratch);
-    return status;
+    if (status != KERF_OK || files.folder.clash.status == KERF_OK)
+        return status;
+    kerf_scene_free(*scene);
+    *scene = NULL;
+    return FAIL(error, KERF_ERROR_ARGUMENT, "%s", files.folder.clash.message);
 }

@@ -9,6 +9,7 @@
 #include "import/folder.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { POSITIONS, COORDINATES, NORMALS, LIST_COUNT };
 
@@ -203,13 +204,25 @@ static bool shows_colors(const kerf_scene *scene)
 }
 
 /* The other files' names stand inside the OBJ, where they must be single words. */
-static void choose_base(obj_writer *self, const char *path)
+static void choose_base(char base[static PATH_SIZE], const char *path)
 {
-    snprintf(self->base, sizeof self->base, "%.*s", (int)(strlen(path) - strlen(".obj")), path);
-    char *slash = strrchr(self->base, '/');
-    for (char *at = slash ? slash + 1 : self->base; *at; at++)
+    snprintf(base, PATH_SIZE, "%.*s", (int)(strlen(path) - strlen(".obj")), path);
+    char *slash = strrchr(base, '/');
+    for (char *at = slash ? slash + 1 : base; *at; at++)
         if ((uint8_t)*at <= ' ' || strchr("#\\", *at))
             *at = '_';
+}
+
+bool obj_may_replace(const char *path, const char *other)
+{
+    if (kerf_scene_format_of(path) != KERF_SCENE_OBJ)
+        return false;
+    char base[PATH_SIZE], library[PATH_SIZE + 32], picture[PATH_SIZE + 32];
+    const char *dash = strrchr(other, '-');
+    choose_base(base, path);
+    snprintf(library, sizeof library, "%s.mtl", base);
+    snprintf(picture, sizeof picture, "%s-%lu.png", base, dash ? strtoul(dash + 1, NULL, 10) : 0);
+    return file_is_same(library, other) || file_is_same(picture, other);
 }
 
 static const kerf_shape *shown_shape(const kerf_scene *scene, const kerf_pose *pose, uint32_t index)
@@ -249,7 +262,7 @@ kerf_status obj_save(const kerf_host *host, const kerf_scene *scene, const char 
                        .lists = {{host, shows_colors(scene) ? 6 : 3}, {host, 2}, {host, 3}},
                        .materials = {host, 2},
                        .texs = {host, 1}};
-    choose_base(&self, path);
+    choose_base(self.base, path);
     buffer_printf(&self.library, "# kerf %s\n", kerf_version());
     buffer_printf(&self.text, "# kerf %s\nmtllib %s.mtl\n", kerf_version(),
                   path_last_part(self.base));

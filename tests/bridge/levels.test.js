@@ -281,9 +281,29 @@ test('a wrong map or IWAD is named', () => {
   fails(/no map named E9M9.*MAP01/, FREEDOOM, '--map', 'E9M9');
   fails(/gone\.wad/, FREEDOOM, '--iwad', at('gone.wad'));
   writeFileSync(at('text.wad'), 'no WAD at all');
-  fails(/its IWAD/, FREEDOOM, '--iwad', at('text.wad'));
+  fails(/the IWAD \S*text\.wad: .*not a WAD/, FREEDOOM, '--iwad', at('text.wad'));
+  writeFileSync(at('void.wad'), '');
+  fails(/the IWAD \S*void\.wad/, FREEDOOM, '--iwad', at('void.wad'));
+  kerfFails(2, /only once/, 'scene', 'links', FREEDOOM, '--map', 'MAP01', '--map', 'MAP02');
   writeFileSync(at('short.wad'), readFileSync(at('rooms.wad')).subarray(0, 200));
   fails(/short\.wad/, at('short.wad'));
+});
+
+test('an archive that is cut off or has no WAD is refused as kerf nodes refuses it', () => {
+  writeFileSync(at('notes.txt'), 'no map');
+  for (const [name, member] of [
+    ['whole.pk3', 'rooms.wad'],
+    ['bare.pk3', 'notes.txt'],
+  ])
+    assert.equal(run('zip', ['-q', name, member], { cwd: folder }).status, 0);
+  writeFileSync(at('cut.pk3'), readFileSync(at('whole.pk3')).subarray(0, 200));
+  writeFileSync(at('seven.pk7'), Buffer.from("7z\xBC\xAF'\x1C", 'latin1'));
+  kerf('scene', 'links', at('whole.pk3'));
+  for (const path of ['cut.pk3', 'bare.pk3', 'seven.pk7'].map(at)) {
+    const { stderr } = kerfFails(1, /./, 'nodes', path, '-o', at('x.pk3'));
+    assert.equal(kerfFails(1, /./, 'scene', 'links', path).stderr, stderr);
+    assert.equal(kerfFails(1, /./, 'view', path, '--shot', at('x.png')).stderr, stderr);
+  }
 });
 
 test('a terrain selection becomes a scene with the same triangles, a camera and a Coll', async () => {
@@ -299,5 +319,6 @@ test('a terrain selection becomes a scene with the same triangles, a camera and 
   assert.deepEqual(json.nodes.find((node) => node.camera === 0).translation, [0, 1, 3]);
   const [hit] = kerfJson('scene', 'hit', at('ball.niff'), '--ray', '0,1,3,0,-1,-3').hits;
   assert.ok(Math.abs(hit.distance - (Math.sqrt(10) - 1)) < 0.02);
-  kerfFails(2, /--eye and --at/, 'scene', 'convert', at('ball.store'), '-o', at('x.niff'));
+  kerfFails(2, /needs --eye and --at/, 'scene', 'convert', at('ball.store'), '-o', at('x.niff'));
+  kerfFails(2, /'kerf scene convert' makes a scene of it/, 'scene', 'links', at('ball.store'));
 });

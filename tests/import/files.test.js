@@ -53,6 +53,7 @@ test('inputs are recognised by their content, whatever their names', () => {
   }
   sources.push([`${models}/FBX/box.fbx`, 12], [`${models}/Collada/cube_triangulate.dae`, 12]);
   sources.push([`${models}/PLY/cube.ply`, 12], [`${models}/STL/triangle.stl`, 1]);
+  sources.push([`${models}/3MF/box.3mf`, 12]);
   for (const [source, count] of sources) {
     for (const name of ['bare', 'wrong.niff', 'wrong.fbx']) {
       copyFileSync(source, at(name));
@@ -78,6 +79,26 @@ test('what is no scene is refused by name', () => {
     const { stderr } = kerfFails(1, pattern, 'scene', 'convert', at('odd.nif'), '-o', at('x.glb'));
     assert.match(stderr, /odd\.nif/);
   }
+});
+
+test('a .gltf that is broken from its start is told so, with the place', () => {
+  writeFileSync(at('odd.gltf'), '\n "asset": {"version": "2.0"}}');
+  kerfFails(1, /as JSON it is broken at line 2, byte 2/, 'scene', 'links', at('odd.gltf'));
+});
+
+test('no output replaces a file that the input uses', () => {
+  const own = scratchFolder();
+  const [a, b, mtl, png] = ['a.obj', 'b.obj', 'a.mtl', 'a-0.png'].map((name) => join(own, name));
+  kerf('scene', 'example', '-o', a);
+  copyFileSync(a, b);
+  writeFileSync(mtl, `# edited\n${readFileSync(mtl)}`);
+  kerfFails(2, /would replace 'a(\.mtl|-0\.png)'/, 'scene', 'convert', b, '-o', a);
+  assert.match(readFileSync(mtl, 'utf8'), /^# edited/);
+  kerfFails(2, /would replace 'a-0\.png'/, 'view', b, '--shot', png);
+  copyFileSync(mtl, join(own, 'b.mtl'));
+  writeFileSync(b, readFileSync(b, 'utf8').replace('a.mtl', 'b.mtl'));
+  kerfFails(2, /would replace 'a-0\.png'/, 'scene', 'convert', b, '-o', a);
+  kerf('scene', 'convert', b, '-o', join(own, 'c.obj'));
 });
 
 test('a file that crashes Assimp is an error that names it', () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { NONE, writer } from '../niff/records.js';
 import { everything, NAMES } from '../niff/samples.js';
-import { kerf, kerfFails, kerfJson, run, scratchFolder } from '../support/command.js';
+import { kerf, kerfFails, kerfJson, kerfPath, run, scratchFolder } from '../support/command.js';
 
 const folder = scratchFolder();
 const sphere = join(folder, 'sphere.niff');
@@ -106,6 +106,29 @@ test('check fails on a broken rule that other commands let pass', () => {
   assert.match(message, /^Name list, Name \d+, field characters: holds a space/);
   assert.equal(check().stdout, `${message}\n`);
   assert.match(kerf('scene', 'links', spaced).stdout, /"sphere mat"/);
+});
+
+test('an option that has no effect on the input is warned of', () => {
+  const [store, out, shot] = ['ball.kerf', 'out.niff', 'out.png'].map((name) => join(folder, name));
+  kerf('terrain', 'build', '--sphere', '--tiers', '1', '-o', store);
+  const ignored = (...words) => kerf(...words).stderr.match(/\S+(?= is ignored)/g) ?? [];
+  const aim = ['--eye', '0,-3,1', '--at', '0,0,0'];
+  const convert = (...words) => ignored('scene', 'convert', '-o', out, ...words);
+  assert.deepEqual(convert(sphere, ...aim, '--clip', '0'), ['--eye', '--at', '--clip']);
+  assert.deepEqual(convert(sphere, '--map', 'E1M1', '--no-extras'), ['--map', '--no-extras']);
+  assert.deepEqual(convert(store, ...aim, '--no-cull'), []);
+  const flags = ['--shot', shot, '--size', '8x8', ...aim, '--show-tiers', '--colls', '--colls'];
+  assert.deepEqual(ignored('view', sphere, ...flags), ['--show-tiers']);
+  assert.deepEqual(ignored('view', store, ...flags), ['--colls']);
+});
+
+test('a scene may come through a pipe, but a terrain store may not', () => {
+  const [store, shot] = ['piped.kerf', 'piped.png'].map((name) => join(folder, name));
+  kerf('terrain', 'build', '--sphere', '--tiers', '1', '-o', store);
+  const line = 'cat "$1" | "$0" view /dev/stdin --size 8x8 --shot "$2"';
+  const view = (path) => run('sh', ['-c', line, kerfPath, path, shot]);
+  assert.equal(view(sphere).status, 0);
+  assert.match(view(store).stderr, /must be a file and not a pipe/);
 });
 
 test('wrong command lines exit with 2 and write nothing', () => {

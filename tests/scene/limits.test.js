@@ -176,3 +176,9 @@ test('a file past 4 GiB is refused unread', () => {
   truncateSync(path, 2 ** 32 + 4);
   kerfFails(1, /file_size.*the file has 4294967300 bytes/, 'scene', 'links', path);
 });
+
+test('a stream ends at 1 GiB', () => {
+  const { kerfFails } = capped({ megabytes: 2600, seconds: 30 });
+  const limit = /^kerf: error: \/dev\/zero: larger than the limit of 1073741824 bytes/;
+  kerfFails(1, limit, 'scene', 'links', '/dev/zero');
+});
