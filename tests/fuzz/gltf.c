@@ -39,7 +39,8 @@ static void make_files(void)
     REQUIRE(!file_save(&frugal_host, below_top("scene/data.bin"), corners, sizeof corners, NULL));
     REQUIRE(!file_save(&frugal_host, below_top("private.bin"), "private", 7, NULL));
     REQUIRE(symlink("../private.bin", below_top("scene/link.bin")) == 0);
-    folder_open(&scene_folder, &frugal_host, below_top("scene/in.gltf"), false);
+    folder_open(&scene_folder, &frugal_host,
+                &(kerf_import_options){.path = below_top("scene/in.gltf")});
 }
 
 /* Only names that stay below `top` are passed on, so that not even a fault in the guard under test
