@@ -48,7 +48,7 @@ static void put_scene(model *source, buffer *out)
     put_text(out, "name", source->name);
     put_indices(out, "nodes", roots, count);
     if (source->residue.size > 0) {
-        put_key(out, "extras");
+        json_key(out, "extras");
         buffer_text(out, "{\"niff\":\"");
         text_put_base64(out, source->residue);
         buffer_text(out, "\"}");

@@ -1,5 +1,4 @@
 /* Members of JSON objects, and the views and accessors that describe binary data. */
-#include "base/text.h"
 #include "geom/decimal.h"
 #include "gltf/writer.h"
 
@@ -15,12 +14,6 @@ buffer *item_open(json_items *items, const char *name)
     return &items->text;
 }
 
-void put_key(buffer *out, const char *key)
-{
-    bool is_first = out->size > 0 && out->data[out->size - 1] == '{';
-    buffer_printf(out, "%s\"%s\":", is_first ? "" : ",", key);
-}
-
 /* Nine digits bring back any float, but seven usually do, and read better. */
 static void put_number(buffer *out, double value)
 {
@@ -33,13 +26,13 @@ static void put_number(buffer *out, double value)
 
 void put_float(buffer *out, const char *key, double value)
 {
-    put_key(out, key);
+    json_key(out, key);
     put_number(out, value);
 }
 
 void put_floats(buffer *out, const char *key, const float *values, size_t count)
 {
-    put_key(out, key);
+    json_key(out, key);
     for (size_t i = 0; i < count; i++) {
         buffer_u8(out, i ? ',' : '[');
         put_number(out, values[i]);
@@ -49,38 +42,33 @@ void put_floats(buffer *out, const char *key, const float *values, size_t count)
 
 void put_index(buffer *out, const char *key, uint32_t index)
 {
-    if (index == MODEL_NONE)
-        return;
-    put_key(out, key);
-    buffer_printf(out, "%" PRIu32, index);
+    if (index != MODEL_NONE)
+        json_unsigned(out, key, index);
 }
 
 void put_indices(buffer *out, const char *key, const uint32_t *indices, size_t count)
 {
     if (count == 0)
         return;
-    put_key(out, key);
+    json_open_array(out, key);
     for (size_t i = 0; i < count; i++)
-        buffer_printf(out, "%c%" PRIu32, i ? ',' : '[', indices[i]);
-    buffer_u8(out, ']');
+        json_unsigned(out, NULL, indices[i]);
+    json_close_array(out);
 }
 
 void put_text(buffer *out, const char *key, const char *text)
 {
-    if (!text)
-        return;
-    put_key(out, key);
-    text_put_json(out, text);
+    if (text)
+        json_text(out, key, text);
 }
 
 void put_origin(buffer *out, const char *origin)
 {
     if (!origin)
         return;
-    put_key(out, "extras");
-    buffer_u8(out, '{');
-    put_text(out, "niff", origin);
-    buffer_u8(out, '}');
+    json_open_object(out, "extras");
+    json_text(out, "niff", origin);
+    json_close_object(out);
 }
 
 uint32_t add_view(writer *self, piece data, data_use use)

@@ -42,8 +42,7 @@ static void write_material(writer *self, const model_material *material, uint32_
 {
     static const char *const modes[] = {NULL, "MASK", "BLEND"};
     buffer *out = item_open(&self->materials, material->name);
-    put_key(out, "pbrMetallicRoughness");
-    buffer_u8(out, '{');
+    json_open_object(out, "pbrMetallicRoughness");
     put_floats(out, "baseColorFactor", material->color, 4);
     if (texture != MODEL_NONE)
         buffer_printf(out, ",\"baseColorTexture\":{\"index\":%u}", texture);
@@ -131,7 +130,7 @@ void write_meshes(writer *self)
     for (size_t i = 0; i < self->model->meshes.count; i++) {
         const model_mesh *mesh = &self->model->meshes.items[i];
         buffer *out = item_open(&self->meshes, mesh->name);
-        put_key(out, "primitives");
+        json_key(out, "primitives");
         for (uint32_t k = 0; k < mesh->primitive_count; k++) {
             buffer_u8(out, k ? ',' : '[');
             put_primitive(self, out, &mesh->primitives[k], mesh->target_count);

@@ -49,7 +49,7 @@ static void write_clip(writer *self, const model_clip *clip)
     static const char *const curves[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     const model_track *tracks = self->model->tracks.items + clip->first_track;
     buffer *out = item_open(&self->animations, clip->name);
-    put_key(out, "channels");
+    json_key(out, "channels");
     for (size_t i = 0; i < clip->track_count; i++)
         buffer_printf(out, "%c{\"sampler\":%zu,\"target\":{\"node\":%u,\"path\":\"%s\"}}",
                       i ? ',' : '[', i, tracks[i].node, model_path_name(tracks[i].path));
@@ -87,13 +87,11 @@ static void put_extensions(buffer *out, const model_node *node)
 {
     if (node->light == MODEL_NONE && node->lod_count == 0)
         return;
-    put_key(out, "extensions");
-    buffer_u8(out, '{');
+    json_open_object(out, "extensions");
     if (node->light != MODEL_NONE)
         buffer_printf(out, "\"KHR_lights_punctual\":{\"light\":%u}", node->light);
     if (node->lod_count > 0) {
-        put_key(out, "MSFT_lod");
-        buffer_u8(out, '{');
+        json_open_object(out, "MSFT_lod");
         put_indices(out, "ids", node->lods, node->lod_count);
         buffer_u8(out, '}');
     }
@@ -109,8 +107,7 @@ static void put_extras(writer *self, buffer *out, const model_node *node)
     float *distances = model_allocate(self->model, node->lod_count + 1ull, sizeof *distances);
     for (uint32_t i = 0; distances && i <= node->lod_count; i++)
         distances[i] = (float)node->lod_distances[i];
-    put_key(out, "extras");
-    buffer_u8(out, '{');
+    json_open_object(out, "extras");
     put_text(out, "niff", node->origin);
     put_floats(out, "lod_distances", distances, distances ? node->lod_count + 1 : 0);
     buffer_u8(out, '}');

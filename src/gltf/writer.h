@@ -2,6 +2,7 @@
 #ifndef KERF_GLTF_WRITER_H
 #define KERF_GLTF_WRITER_H
 
+#include "base/json.h"
 #include "gltf/model.h"
 
 /* The items of a JSON array, gathered apart because glTF allows no empty one. */
@@ -31,8 +32,7 @@ kerf_status gltf_write_model(model *source, bool as_text, kerf_bytes *file, kerf
 
 /* Opens an object, which the caller closes. */
 buffer *item_open(json_items *items, const char *name);
-/* These write a member, after a comma if one is due. */
-void put_key(buffer *out, const char *key);
+/* These write a member, as those of base/json.h do. */
 void put_float(buffer *out, const char *key, double value);
 void put_floats(buffer *out, const char *key, const float *values, size_t count);
 /* Nothing for MODEL_NONE. */
