@@ -27,7 +27,8 @@ KERF_API kerf_scene *kerf_scene_create(const kerf_host *host);
 KERF_API void kerf_scene_free(kerf_scene *scene);
 
 /** Appends a node with no links and the format's defaults, and returns its struct; other nodes link
- *  to its `node.index`. `name` is copied, and may be NULL. There can be no second Scene. */
+ *  to its `node.index`. `name` is copied, and may be NULL. There can be no second Scene. To rename
+ *  a node, add a KERF_KIND_NAME with the text as its `name`, and link to that. */
 KERF_API void *kerf_scene_add(kerf_scene *scene, kerf_kind kind, const char *name);
 
 /** Appends a node of a kind that holds a kerf_values, with `count` elements copied from `items`, or
@@ -43,9 +44,6 @@ KERF_API void *kerf_scene_allocate(kerf_scene *scene, size_t count, size_t item_
 
 /** Appends `index` to the `links` of one of the scene's nodes. */
 KERF_API bool kerf_scene_link(kerf_scene *scene, kerf_links *links, uint32_t index);
-
-/** Stores in `*name` a link to a new Name, or no link if `text` is NULL or empty. */
-KERF_API bool kerf_scene_set_name(kerf_scene *scene, uint32_t *name, const char *text);
 
 /** Ends building or editing: validates as KERF_VALIDATE_LINKS, then fills in the fields that
  *  follow from the rest. */

@@ -42,7 +42,7 @@ bool builder_rename(builder *self, kerf_scene_node *node, const char *name)
 {
     if (is_same_text(kerf_scene_name(self->scene, node->name), name ? name : ""))
         return false;
-    self->model->failed |= !kerf_scene_set_name(self->scene, &node->name, name);
+    self->model->failed |= !scene_set_name(self->scene, &node->name, name);
     return true;
 }
 

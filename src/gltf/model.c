@@ -1,5 +1,7 @@
 #include "gltf/model.h"
 
+#include "scene/name.h"
+
 model model_open(const kerf_host *host, uint64_t input_size)
 {
     return (model){.host = host, .work = {input_size}, .pixels = {input_size}, .inputs = {host, 2}};
@@ -77,6 +79,18 @@ const char *model_file_stem(model *self, const char *path)
     length = MIN(length, MAX_NAME_LENGTH);
     char *stem = model_allocate(self, length + 1, 1);
     return stem ? memcpy(stem, path, length) : NULL;
+}
+
+const char *model_ascii_name(model *self, const char *text)
+{
+    if (!text)
+        return NULL;
+    buffer name = {.host = self->host};
+    name_put_ascii(&name, text);
+    self->failed |= name.failed;
+    const char *copy = model_text(self, (const char *)name.data);
+    buffer_free(&name);
+    return copy;
 }
 
 void model_free(model *self)

@@ -152,6 +152,9 @@ void *model_allocate(model *self, size_t count, size_t item_size);
 const char *model_text(model *self, const char *text);
 /* The name of a file without its folders and its extension. */
 const char *model_file_stem(model *self, const char *path);
+/* A name that kerf takes from a path is no fault of the file, so it is made to obey NIFF's rules.
+ * NULL stays NULL. */
+const char *model_ascii_name(model *self, const char *text);
 /* Takes over a block from the host's allocator, or frees it and gives NULL. */
 void *model_adopt(model *self, void *block);
 void model_free(model *self);

@@ -9,7 +9,7 @@ static const char *name_image(reader *self, const cJSON *json, const char *uri)
     const char *name = read_name(self, json);
     if (name || !uri || strncmp(uri, "data:", 5) == 0)
         return name;
-    return model_file_stem(self->model, uri);
+    return model_ascii_name(self->model, model_file_stem(self->model, uri));
 }
 
 static uint32_t load_image(reader *self, uint32_t index)

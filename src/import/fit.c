@@ -1,31 +1,14 @@
 /* Meeting NIFF's rules for names and for children. */
 #include "import/fit.h"
 
-#include "base/text.h"
 #include "gltf/losses.h"
 #include "gltf/sweep.h"
-
-/* Accents are dropped, and other letters become their numbers, so that names stay distinct. */
-static void put_ascii(buffer *out, uint32_t code)
-{
-    static const char LATIN[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo_ouuuuypy";
-    if (code > ' ' && code <= '~')
-        buffer_u8(out, code);
-    else if (code <= 0xA0)
-        buffer_u8(out, '_');
-    else if (code >= 0xC0 && code <= 0xFF)
-        buffer_u8(out, (uint8_t)LATIN[code - 0xC0]);
-    else
-        buffer_printf(out, "u%04X", (unsigned)code);
-}
+#include "scene/name.h"
 
 static bool fit_name(kerf_scene *scene, kerf_name *name, losses *lost)
 {
     buffer text = {.host = scene_host(scene)};
-    for (const char *at = name->text; *at;)
-        put_ascii(&text, text_next_code_point(&at));
-    text.size = MIN(text.size, MAX_NAME_LENGTH);
-    buffer_u8(&text, 0);
+    name_put_ascii(&text, name->text);
     bool done = !text.failed;
     if (done && strcmp(name->text, (const char *)text.data) != 0) {
         char *copy = scene_reserve(scene, text.size, 1);

@@ -25,8 +25,9 @@ typedef struct foreign {
     losses *losses;
     folder *folder;
     const struct aiScene *scene;
-    bool is_linear;    /* Its colours are; most formats hold display values. */
-    named_node *names; /* One for each of Assimp's nodes, sorted. */
+    bool is_linear;                    /* Its colours are; most formats hold display values. */
+    const char *file_name, *file_stem; /* Some readers name the root after the file. */
+    named_node *names;                 /* One for each of Assimp's nodes, sorted. */
     size_t name_count;
     mesh_user *users; /* One for each of Assimp's meshes. */
 } foreign;

@@ -126,7 +126,9 @@ kerf_status foreign_read(byte_span file, const char *path, const char *extension
                        aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                            aiProcess_GenUVCoords | aiProcess_TransformUVCoords,
                        &io);
-    foreign self = {result, lost, beside, scene, strncmp(extension, "gl", 2) == 0};
+    foreign self = {
+        result,          lost, beside, scene, strncmp(extension, "gl", 2) == 0, files.main_name,
+        stem ? stem : ""};
     bool has_tree = scene && scene->mRootNode;
     if (has_tree && !result->failed)
         foreign_convert(&self);

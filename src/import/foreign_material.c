@@ -60,7 +60,8 @@ static kerf_status add_file(const foreign *self, const char *name, const char *p
 static uint32_t load_image(foreign *self, const char *path)
 {
     const struct aiTexture *embedded = find_embedded(self->scene, path);
-    const char *name = path[0] == '*' ? NULL : model_file_stem(self->model, path);
+    const char *stem = path[0] == '*' ? NULL : model_file_stem(self->model, path);
+    const char *name = model_ascii_name(self->model, stem);
     uint32_t index = MODEL_NONE;
     kerf_error cause;
     kerf_status status = embedded ? add_embedded(self->model, name, embedded, &index, &cause)

@@ -5,7 +5,11 @@
 
 const char *foreign_name(foreign *self, const struct aiString *name)
 {
-    return name->data[0] ? model_text(self->model, name->data) : NULL;
+    if (!name->data[0])
+        return NULL;
+    bool is_from_path =
+        strcmp(name->data, self->file_name) == 0 || strcmp(name->data, self->file_stem) == 0;
+    return (is_from_path ? model_ascii_name : model_text)(self->model, name->data);
 }
 
 affine foreign_matrix(const struct aiMatrix4x4 *m)

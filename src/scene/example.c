@@ -156,8 +156,10 @@ static bool add_sphere(kerf_scene *scene)
 kerf_status kerf_scene_example(const kerf_host *host, kerf_scene **scene, kerf_error *error)
 {
     kerf_scene *made = kerf_scene_create(host);
-    bool built = made && kerf_scene_set_name(made, &made->node.name, "example") &&
-                 add_sphere(made) && add_light(made);
+    const kerf_name *name = made ? kerf_scene_add(made, KERF_KIND_NAME, "example") : NULL;
+    if (name)
+        made->node.name = name->node.index;
+    bool built = name && add_sphere(made) && add_light(made);
     kerf_status status = built ? kerf_scene_finish(made, error) : FAIL_NO_MEMORY(error);
     if (status != KERF_OK)
         kerf_scene_free(made);

@@ -1,4 +1,5 @@
 /* The format's rules that a scene can break and still be read, drawn and converted. */
+#include "base/text.h"
 #include "scene/combiner.h"
 #include "scene/tree.h"
 
@@ -56,11 +57,21 @@ static void check_obj(rule_check *c, const kerf_obj *obj, uint8_t parent_count)
         broken(c, &obj->node, "parent_link", "it is linked more than once; only the first counts");
 }
 
+static void report_name(rule_check *c, const kerf_name *name)
+{
+    enum { MOST_QUOTED = 32 };
+    const char *end = name->text;
+    for (int i = 0; i < MOST_QUOTED && *end; i++)
+        text_next_code_point(&end);
+    broken(c, &name->node, "characters", "\"%.*s%s\" holds a space or something outside ASCII",
+           (int)(end - name->text), name->text, *end ? "..." : "");
+}
+
 static void check_name(rule_check *c, const kerf_name *name)
 {
     for (const char *at = name->text; *at; at++)
         if (*at < '!' || *at > '~') {
-            broken(c, &name->node, "characters", "holds a space or something outside ASCII");
+            report_name(c, name);
             return;
         }
 }

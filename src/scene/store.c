@@ -110,12 +110,12 @@ void *kerf_scene_add(kerf_scene *scene, kerf_kind kind, const char *name)
     node_set_defaults(node);
     bool is_text = kind == KERF_KIND_NAME || kind == KERF_KIND_EXTERNAL_NAME;
     if (name && !(is_text ? set_text(scene, (kerf_name *)node, name)
-                          : kerf_scene_set_name(scene, &node->name, name)))
+                          : scene_set_name(scene, &node->name, name)))
         return NULL;
     return ARRAY_PUSH(scene_host(scene), &list->nodes, node) ? node : NULL;
 }
 
-bool kerf_scene_set_name(kerf_scene *scene, uint32_t *name, const char *text)
+bool scene_set_name(kerf_scene *scene, uint32_t *name, const char *text)
 {
     *name = KERF_NO_LINK;
     if (!text || !*text)

@@ -42,6 +42,9 @@ static inline const kerf_host *scene_host(const kerf_scene *scene)
 /* As kerf_scene_allocate(), but not zeroed. */
 void *scene_reserve(kerf_scene *scene, size_t count, size_t item_size);
 
+/* Stores in `*name` a link to a new Name, or no link if `text` is NULL or empty. */
+bool scene_set_name(kerf_scene *scene, uint32_t *name, const char *text);
+
 /* The index that `link` leads to through any Switches, or KERF_NO_LINK. */
 uint32_t scene_follow(const kerf_scene *scene, uint32_t link);
 

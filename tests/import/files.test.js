@@ -86,6 +86,16 @@ test('a .gltf that is broken from its start is told so, with the place', () => {
   kerfFails(1, /as JSON it is broken at line 2, byte 2/, 'scene', 'links', at('odd.gltf'));
 });
 
+test("names that are taken from paths break none of NIFF's rules", () => {
+  writeFileSync(at('model/my tile ü.tga'), tga(2, 2, quarters));
+  const gltf = texturedGltf('my%20tile ü.tga');
+  copyFileSync(texturedObj('my tile ü.tga'), at('model/my model.obj'));
+  for (const path of [at('model/my model.obj'), gltf])
+    assert.equal(kerf('scene', 'check', path).stdout, 'no faults\n');
+  const { stdout } = kerf('scene', 'links', at('model/my model.obj'));
+  assert.match(stdout, /"my_model\.obj"[^]*"my_tile_u"/);
+});
+
 test('no output replaces a file that the input uses', () => {
   const own = scratchFolder();
   const [a, b, mtl, png] = ['a.obj', 'b.obj', 'a.mtl', 'a-0.png'].map((name) => join(own, name));

@@ -103,7 +103,7 @@ test('check fails on a broken rule that other commands let pass', () => {
   const check = (...flags) => kerfFails(1, /found 1 fault$/m, 'scene', 'check', spaced, ...flags);
   const [{ kind, field, message }] = JSON.parse(check('--json').stdout).faults;
   assert.deepEqual([kind, field], ['Name', 'characters']);
-  assert.match(message, /^Name list, Name \d+, field characters: holds a space/);
+  assert.match(message, /^Name list, Name \d+, field characters: "sphere mat" holds a space/);
   assert.equal(check().stdout, `${message}\n`);
   assert.match(kerf('scene', 'links', spaced).stdout, /"sphere mat"/);
 });
