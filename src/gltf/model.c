@@ -2,6 +2,8 @@
 
 #include "scene/name.h"
 
+#include <stdio.h>
+
 model model_open(const kerf_host *host, uint64_t input_size)
 {
     return (model){.host = host, .work = {input_size}, .pixels = {input_size}, .inputs = {host, 2}};
@@ -78,7 +80,9 @@ const char *model_file_stem(model *self, const char *path)
     size_t length = dot && dot > path ? (size_t)(dot - path) : strlen(path);
     length = MIN(length, MAX_NAME_LENGTH);
     char *stem = model_allocate(self, length + 1, 1);
-    return stem ? memcpy(stem, path, length) : NULL;
+    if (stem)
+        snprintf(stem, length + 1, "%s", path);
+    return stem;
 }
 
 const char *model_ascii_name(model *self, const char *text)
