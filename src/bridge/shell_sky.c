@@ -79,7 +79,8 @@ void shell_project_sky(const shell *self)
 {
     surfaces *all = self->surfaces;
     projection state = {all, NULL, v3_to_y_up(self->eye), {all->owner->host, 6}};
-    for (surface *each = all->list.items; each < all->list.items + all->list.count; each++) {
+    for (size_t s = 0; s < all->list.count; s++) {
+        surface *each = &all->list.items[s];
         state.sky = each->layer == LAYER_SKY ? each : state.sky;
         for (size_t i = 0; each->layer == LAYER_SOLID && i < each->corners.count; i++)
             number_edge(&state, &each->corners.items[i],

@@ -95,7 +95,7 @@ cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set p
      * needs no branch, which would be mispredicted at each of them. */
     edge *end = (left == set.edges ? right : left) + set.count;
     edge *cursors[] = {left, end - 1, right};
-    static const ptrdiff_t steps[] = {sizeof(edge), -sizeof(edge), sizeof(edge)};
+    static const ptrdiff_t steps[] = {sizeof(edge), -(ptrdiff_t)sizeof(edge), sizeof(edge)};
     for (const edge *each = set.edges; each < set.edges + set.count; each++) {
         ptrdiff_t which = (ptrdiff_t)leaning(partition, each) + 1;
         edge *place = cursors[which];

@@ -40,7 +40,8 @@ static void check_side(const tree_case *self, uint32_t line, int side, side_cove
     if (wall.length == 0 || fabs(cover.length - wall.length) <= self->slack)
         return;
     line_label label = level_line_label(self->map, line);
-    if (cover.pieces == 0 && (item->effects & (EFFECT_NO_FRONT_SEG << side)))
+    /* A subsector that has nothing else keeps a seg of no length. */
+    if (cover.length == 0 && (item->effects & (EFFECT_NO_FRONT_SEG << side)))
         findings_add(self->found, WARNING, finding,
                      "the %s of %s, has no seg, as its special or texture asks. It is not drawn.",
                      SIDE_NAMES[side], label.text);

@@ -292,3 +292,12 @@ test('bad files and command lines are refused', () => {
   kerfFails(2, /spacing/, 'check', text, '--spacing', '0');
   assert.match(kerf('check', '--help').stdout, /examples:/);
 });
+
+test('walls that ask for no seg are warnings, though their subsector must keep one', () => {
+  const NO_SEGS = 1086;
+  const lumps = lumpsByName(rooms(1));
+  for (let at = 6; at < lumps.LINEDEFS.length; at += 14) lumps.LINEDEFS.writeUInt16LE(NO_SEGS, at);
+  const { faults, warnings } = check(built(saveLumps(lumps)));
+  assert.deepEqual(faults, []);
+  assert.equal(warnings.filter(({ kind }) => kind === 'uncovered').length, 4);
+});
