@@ -36,7 +36,8 @@ static byte_span find_in_wad(const wad *file, const char *name, shelf wanted)
 {
     byte_span found = {0};
     shelf current = SHELF_ANY;
-    for (const lump *each = file->lumps; each < file->lumps + file->lump_count; each++) {
+    for (size_t i = 0; i < file->lump_count; i++) {
+        const lump *each = &file->lumps[i];
         if (each->bytes.size == 0)
             current = shelf_after(each->name, current);
         else if ((wanted == SHELF_ANY ? current != SHELF_FLATS : current == wanted) &&

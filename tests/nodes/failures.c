@@ -355,6 +355,7 @@ static void damaged_nodes(void **state)
         rebuilt built = {0};
         assert_ok(rebuild_file(&built, input(state, DOOM)), &built.error);
         byte_span bytes = map_bytes(built.map.map, lumps[i]);
+        require(bytes.data);
         memset((uint8_t *)bytes.data + bytes.size / 2, 0xFF, bytes.size / 2);
         disturb((call){call_check, built.file});
         if (lumps[i] == LUMP_SSECTORS)

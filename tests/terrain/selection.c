@@ -257,7 +257,8 @@ static void add_drawn(void *user, const kerf_selected_vertex corners[3])
 static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state)
 {
     (void)state;
-    static kerf_chunk *all[341];
+    enum { NODE_COUNT = 341 };
+    static kerf_chunk *all[NODE_COUNT];
     static const kerf_chunk *by_place[341];
     kerf_terrain_close(built(NULL, (kerf_terrain_options){.sphere = true, .tier_count = 5}));
     test_host recorder;
@@ -266,7 +267,7 @@ static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state
     require(kerf_terrain_open(&recorder.host, scratch_path("built.kerf"), &place.terrain, NULL) ==
             KERF_OK);
     require(kerf_selection_create(place.terrain, &place.selection, NULL) == KERF_OK);
-    for (uint32_t i = 0; i < COUNT_OF(all); i++)
+    for (uint32_t i = 0; i < NODE_COUNT; i++)
         require(kerf_chunk_read(place.terrain, i, &all[i], NULL) == KERF_OK);
     long before = recorder.allocations;
     uint64_t seed = 6;
@@ -289,7 +290,7 @@ static void a_frame_allocates_nothing_and_neighbours_morph_together(void **state
     }
     assert_true(morphing > 100);
     assert_int_equal(recorder.allocations, before);
-    for (uint32_t i = 0; i < COUNT_OF(all); i++)
+    for (uint32_t i = 0; i < NODE_COUNT; i++)
         kerf_chunk_free(all[i]);
     kerf_selection_free(place.selection);
     kerf_terrain_close(place.terrain);
