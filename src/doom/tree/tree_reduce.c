@@ -128,10 +128,9 @@ static void round_vertices_and_boxes(reducer *self, double steps)
     const kerf_bsp *tree = self->tree;
     tree_draft *draft = &self->draft;
     size_t originals = self->map->vertices.count;
-    for (size_t i = 0; i < originals; i++)
-        draft->vertices.items[i] = tree->vertices[i];
-    for (size_t i = originals; i < tree->vertex_count; i++)
-        draft->vertices.items[i] = point_snapped(tree->vertices[i], steps);
+    for (size_t i = 0; i < tree->vertex_count; i++)
+        draft->vertices.items[i] =
+            i < originals ? tree->vertices[i] : point_snapped(tree->vertices[i], steps);
     draft->vertices.count = tree->vertex_count;
     for (uint32_t i = 0; i < tree->node_count; i++) {
         kerf_node *node = &draft->nodes.items[i];
