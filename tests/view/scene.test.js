@@ -10,8 +10,6 @@ import { openWindow } from './window.js';
 
 delete process.env.DISPLAY;
 delete process.env.WAYLAND_DISPLAY;
-// Mesa's driver keeps two blocks, and is gone before a suppression could name it.
-process.env.ASAN_OPTIONS = 'detect_leaks=0';
 const folder = scratchFolder();
 const [scene, shot, sphere] = ['scene.niff', 'shot.png', 'sphere.niff'].map((name) =>
   join(folder, name),

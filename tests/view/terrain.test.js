@@ -11,8 +11,6 @@ import { asciiGrid, folder, translate, write } from '../terrain/files.js';
 
 delete process.env.DISPLAY;
 delete process.env.WAYLAND_DISPLAY;
-// Mesa keeps some memory to the end, and unloads before it can be named in a suppression.
-process.env.ASAN_OPTIONS = 'detect_leaks=0';
 
 const [WIDTH, HEIGHT] = [320, 240];
 const [planet, cone] = [join(folder, 'planet.bin'), join(folder, 'cone.kerf')];
