@@ -94,17 +94,26 @@ cut_cost cut_edges(const geometry *self, edge_set set, uint32_t line, edge_set p
     /* Edges that both children may need wait at the far end of the fresh memory. Then this loop
      * needs no branch, which would be mispredicted at each of them. */
     edge *end = (left == set.edges ? right : left) + set.count;
-    edge *cursors[] = {left, end - 1, right};
-    static const ptrdiff_t steps[] = {sizeof(edge), -(ptrdiff_t)sizeof(edge), sizeof(edge)};
-    for (const edge *each = set.edges; each < set.edges + set.count; each++) {
-        ptrdiff_t which = (ptrdiff_t)leaning(partition, each) + 1;
-        edge *place = cursors[which];
-        *place = *each;
-        cursors[which] = (edge *)((char *)place + steps[which]);
+    edge *waiting = end;
+    /* The next edge is judged before this one is stored, since a load waits for stores whose
+     * places are not known yet. */
+    const edge *last = set.edges + set.count - 1;
+    ptrdiff_t lean = leaning(partition, set.edges);
+    for (const edge *each = set.edges; each <= last; each++) {
+        ptrdiff_t next_lean = leaning(partition, each + (each < last));
+        size_t to_left = (size_t)(lean >> 1), to_right = (size_t)(-lean >> 1);
+        size_t to_either = ~(to_left | to_right);
+        waiting = (edge *)((char *)waiting - (sizeof(edge) & to_either));
+        uintptr_t place = ((uintptr_t)left & to_left) | ((uintptr_t)right & to_right) |
+                          ((uintptr_t)waiting & to_either);
+        *(edge *)place = *each; /* NOLINT(performance-no-int-to-ptr): ?: would branch. */
+        left = (edge *)((char *)left + (sizeof(edge) & to_left));
+        right = (edge *)((char *)right + (sizeof(edge) & to_right));
+        lean = next_lean;
     }
-    edge *next[2] = {cursors[2], cursors[0]};
+    edge *next[2] = {right, left};
     cut_cost cost = {0};
-    for (const edge *each = cursors[1] + 1; each < end; each++) {
+    for (const edge *each = waiting; each < end; each++) {
         four_floats away = distances(partition, each);
         if (MAX(away[0], away[2]) > partition.limits[0]) {
             int first = away[0] > away[2] ? KERF_RIGHT : KERF_LEFT;

@@ -23,6 +23,13 @@ static block_entry *put_line(const block_grid *self, const block_line *line, blo
     int32_t dx = line->to[0] - line->from[0], dy = line->to[1] - line->from[1];
     uint32_t column = (uint32_t)x >> BLOCK_BITS, last_column = (uint32_t)(x + dx) >> BLOCK_BITS;
     uint32_t row = (uint32_t)y >> BLOCK_BITS, last_row = (uint32_t)(y + dy) >> BLOCK_BITS;
+    /* Most lines lie in one block or two, and this has no loop whose end is mispredicted. */
+    uint32_t borders = last_row - row + (uint32_t)abs((int32_t)(last_column - column));
+    if (borders <= 1) {
+        entry[0] = (block_entry){(uint16_t)(row * self->columns + column), line->number};
+        entry[1] = (block_entry){(uint16_t)(last_row * self->columns + last_column), line->number};
+        return entry + 1 + borders;
+    }
     for (; row < last_row; row++) {
         uint32_t next_column = column, end_column = column;
         if (column != last_column) {
