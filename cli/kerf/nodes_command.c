@@ -29,7 +29,8 @@ void nodes_command_add_map(nodes_command *self, const char *name)
     }
 }
 
-/* A WAD is thousands of small lumps, which would each be a system call. */
+/* A WAD is thousands of small lumps, which would each be a system call. Writes that start on round
+ * offsets also let the kernel cache the file in fewer and larger pages. */
 static kerf_status write_pieces(const kerf_nodes *built, output_file *file, kerf_error *error)
 {
     uint8_t gathered[WRITE_SIZE];
@@ -37,6 +38,7 @@ static kerf_status write_pieces(const kerf_nodes *built, output_file *file, kerf
     for (size_t offset = 0, size; offset < built->size; offset += size) {
         const void *piece = kerf_nodes_read(built, offset, &size);
         if (held == 0 && size >= WRITE_SIZE) {
+            size -= size % WRITE_SIZE;
             TRY(output_file_write(file, piece, size, error));
             continue;
         }
