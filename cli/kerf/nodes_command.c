@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { WRITE_SIZE = 1 << 16 };
+enum { WRITE_SIZE = 1 << 18 };
 
 void nodes_command_open(nodes_command *self)
 {
@@ -33,7 +33,7 @@ void nodes_command_add_map(nodes_command *self, const char *name)
  * offsets also let the kernel cache the file in fewer and larger pages. */
 static kerf_status write_pieces(const kerf_nodes *built, output_file *file, kerf_error *error)
 {
-    uint8_t gathered[WRITE_SIZE];
+    static uint8_t gathered[WRITE_SIZE];
     size_t held = 0;
     for (size_t offset = 0, size; offset < built->size; offset += size) {
         const void *piece = kerf_nodes_read(built, offset, &size);
