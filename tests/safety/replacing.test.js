@@ -26,7 +26,7 @@ function accessOf(path) {
 
 test('writers.js has every command that takes an output', () => {
   const flags = [...readRecord(recordPath('flags')).keys()];
-  const commands = flags.flatMap((flag) => /^(.*) --(?:output|shot)$/.exec(flag)?.[1] ?? []);
+  const commands = flags.flatMap((flag) => /^([^-]*) --(?:output|shot)$/.exec(flag)?.[1] ?? []);
   assert.deepEqual(WRITERS.map(({ command }) => command).sort(), commands.sort());
 });
 
