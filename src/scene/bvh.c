@@ -3,9 +3,6 @@
 
 enum { BIN_COUNT = 16, LEAF_SIZE = 4 };
 
-/* Floats could not square more than this. */
-static const double GREATEST_COORDINATE = 1e18;
-
 typedef struct bounds {
     lanes min, max;
 } bounds;
@@ -186,7 +183,7 @@ static bool add_node(const kerf_host *host, bvh *tree, run whole, int depth)
 
 static bool is_usable(box3 box)
 {
-    return !box3_is_empty(box) && v3_length(box.min) + v3_length(box.max) < GREATEST_COORDINATE;
+    return !box3_is_empty(box) && v3_length(box.min) + v3_length(box.max) < BVH_FARTHEST;
 }
 
 static lanes corner_of(const bvh *tree, kerf_vec3 corner, double margin)

@@ -13,6 +13,8 @@
 
 #define BVH_LEAF 0x80000000u
 #define BVH_NO_ITEM 0xFFFFFFFFu
+/* Floats could not square much more than this. */
+#define BVH_FARTHEST 1e18
 
 /* Past the first depth, halving takes over from the cost estimate, which bounds the second. */
 enum { BVH_SMART_DEPTH = 20, BVH_MAX_DEPTH = BVH_SMART_DEPTH + 12 };
@@ -38,7 +40,8 @@ typedef struct bvh {
 
 typedef box3 bvh_box_of(const void *items, uint32_t index);
 
-/* Leaves out items whose box is empty or not finite. False for want of memory; free it anyway. */
+/* Leaves out items whose box is empty, or whose corners together are BVH_FARTHEST away or more.
+ * False for want of memory; free it anyway. */
 bool bvh_build(const kerf_host *host, bvh_box_of *box_of, const void *items, uint32_t count,
                bvh *tree);
 void bvh_free(const kerf_host *host, bvh *tree);

@@ -11,13 +11,16 @@ typedef struct tri_corners {
     float at[3][3];
 } tri_corners;
 
-/* Triangles with no area are left out. */
+/* Triangles with no area are left out, and so is one so far away that its Shape's box would be. */
 static box3 box_of_tri(const void *tris, uint32_t index)
 {
     const tri_corners *tri = (const tri_corners *)tris + index;
     const kerf_vec3 points[] = {v3_load(tri->at[0]), v3_load(tri->at[1]), v3_load(tri->at[2])};
     kerf_vec3 cross = triangle_cross(points[0], points[1], points[2]);
-    return v3_dot(cross, cross) > 0 && v3_is_finite(cross) ? box3_around(points, 3) : box3_empty();
+    box3 box = box3_around(points, 3);
+    bool is_near =
+        v3_dot(box.min, box.min) + v3_dot(box.max, box.max) < BVH_FARTHEST * BVH_FARTHEST / 16;
+    return v3_dot(cross, cross) > 0 && v3_is_finite(cross) && is_near ? box : box3_empty();
 }
 
 static tri_packet packet_of(const tri_corners *tris, const bvh_leaf *leaf)

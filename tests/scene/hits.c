@@ -309,6 +309,17 @@ static void a_heap_of_equal_triangles_is_indexed_too(void **state)
     world_free(&w);
 }
 
+static void one_wild_triangle_does_not_hide_the_rest(void **state)
+{
+    add_soup(*state, (float[]){-1, 1, -1, 0, 1, 2, 1, 1, -1, 1e21f, 0, 0, 5, 0, 1, 5, 1, 0}, 2);
+    add_body(*state, ORIGIN, SIX_KINDS[0]);
+    world w = world_of(*state);
+    kerf_hit hit;
+    assert_int_equal(kerf_hit_ray(w.collider, (double[3]){0}, (double[]){0, 1, 0}, 9, &hit, 1), 1);
+    require(hit.distance == 1 && touch(&w, ORIGIN, 2).distance == 1);
+    world_free(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -323,6 +334,7 @@ int main(void)
         scene_test(the_pieces_of_a_level_are_told_apart),
         scene_test(terrain_that_morphs_is_hit_in_its_new_shape),
         scene_test(a_heap_of_equal_triangles_is_indexed_too),
+        scene_test(one_wild_triangle_does_not_hide_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
