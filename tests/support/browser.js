@@ -1,4 +1,5 @@
-// Opening pages in the system's Chromium.
+// Opening pages in the system's Chromium. Playwright is pinned to a release that runs on Node 18,
+// which is Debian 12's.
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
