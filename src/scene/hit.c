@@ -77,6 +77,18 @@ static bool cast_at_terrain(const body *b, const ray *r, contact *result)
     return true;
 }
 
+/* The ground gets the ray as it is, as in cast_at_ground(): one last bit can decide a graze. */
+static bool cast_at_body(const query *q, const body *b, contact *result)
+{
+    if (!is_ground(q->collider, b))
+        return b->terrain ? cast_at_terrain(b, &q->ray, result)
+                          : volume_cast(&b->placed, &q->ray, result);
+    if (!tri_index_cast(b->terrain, b->range, &q->ray, result))
+        return false;
+    result->normal = v3_normalize(result->normal);
+    return true;
+}
+
 static void keep_crossing(query *q, const body *b, const contact *c)
 {
     keep(q, b, c, v3_add_scaled(q->ray.origin, q->ray.direction, c->distance), 0);
@@ -91,7 +103,7 @@ static void cast_at_leaf(void *user, uint32_t leaf)
     for (int i = 0; i < 4 && items[i] != BVH_NO_ITEM; i++) {
         const body *b = &q->collider->bodies.items[items[i]];
         contact c;
-        if (b->terrain ? cast_at_terrain(b, &q->ray, &c) : volume_cast(&b->placed, &q->ray, &c))
+        if (cast_at_body(q, b, &c))
             keep_crossing(q, b, &c);
     }
 }

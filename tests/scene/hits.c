@@ -320,6 +320,24 @@ static void one_wild_triangle_does_not_hide_the_rest(void **state)
     world_free(&w);
 }
 
+static void the_first_hit_is_the_first_of_all_even_where_rounding_decides(void **state)
+{
+    add_soup(*state, (float[]){3e-43f, 0, 3e-43f, 0, 0, 9e-44f, 9e-44f, 0, -1e-6f}, 1);
+    add_body(*state, ORIGIN, SIX_KINDS[0]);
+    world w = world_of(*state);
+    uint64_t seed = 9;
+    int met = 0;
+    for (int i = 0; i < 2000; i++) {
+        kerf_vec3 from = random_point(&seed, 9);
+        kerf_hit nearest = {.distance = INFINITY};
+        met += (int)kerf_hit_ray(w.collider, (double[]){from.x, from.y, from.z},
+                                 (double[]){-from.x, -from.y, -from.z}, INFINITY, &nearest, 1);
+        require(cast(&w, from, v3_scale(from, -1)).distance == nearest.distance);
+    }
+    require(met > 0);
+    world_free(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -335,6 +353,7 @@ int main(void)
         scene_test(terrain_that_morphs_is_hit_in_its_new_shape),
         scene_test(a_heap_of_equal_triangles_is_indexed_too),
         scene_test(one_wild_triangle_does_not_hide_the_rest),
+        scene_test(the_first_hit_is_the_first_of_all_even_where_rounding_decides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
