@@ -77,16 +77,22 @@ static bool cast_at_terrain(const body *b, const ray *r, contact *result)
     return true;
 }
 
-/* The ground gets the ray as it is, as in cast_at_ground(): one last bit can decide a graze. */
-static bool cast_at_body(const query *q, const body *b, contact *result)
+/* Every query gives the ground the ray as it is, since one last bit can decide a graze.
+ * A NULL `range` is all of the ground. */
+static bool cast_at_unmoved(const query *q, const tri_range *range, contact *result)
 {
-    if (!is_ground(q->collider, b))
-        return b->terrain ? cast_at_terrain(b, &q->ray, result)
-                          : volume_cast(&b->placed, &q->ray, result);
-    if (!tri_index_cast(b->terrain, b->range, &q->ray, result))
+    if (!tri_index_cast(&q->collider->ground.index, range, &q->ray, result))
         return false;
     result->normal = v3_normalize(result->normal);
     return true;
+}
+
+static bool cast_at_body(const query *q, const body *b, contact *result)
+{
+    if (is_ground(q->collider, b))
+        return cast_at_unmoved(q, b->range, result);
+    return b->terrain ? cast_at_terrain(b, &q->ray, result)
+                      : volume_cast(&b->placed, &q->ray, result);
 }
 
 static void keep_crossing(query *q, const body *b, const contact *c)
@@ -112,12 +118,11 @@ static void cast_at_ground(query *q)
 {
     const ground *g = &q->collider->ground;
     contact c;
-    if (!g->ranges.count || !tri_index_cast(&g->index, NULL, &q->ray, &c))
+    if (!g->ranges.count || !cast_at_unmoved(q, NULL, &c))
         return;
     size_t low = 0;
     for (size_t count = g->ranges.count; count > 1; count -= count / 2)
         low += g->ranges.items[low + count / 2].first <= c.triangle ? count / 2 : 0;
-    c.normal = v3_normalize(c.normal);
     keep_crossing(q, &q->collider->bodies.items[g->bodies.items[low]], &c);
 }
 
